@@ -100,21 +100,3 @@ func TestWriteStaysInItsFolder(t *testing.T) {
 	mustWrite(t, dir, texts{"index.html": "1"})
 	expectFolder(t, outside, texts{"file": "mine"})
 }
-
-func TestWriteOverABuildWithoutManifest(t *testing.T) {
-	const wasm = "\x00asm github.com/lsmlab/lsmlab/engine"
-	dir, css := t.TempDir(), hashedName("site.css", []byte("p{}"))
-	put(t, dir, texts{
-		"assets/engine-0123456789.wasm": wasm, css: "p{}", "widget.js": "1",
-		"index.html": css, "learn/a/index.html": css,
-		"assets/site-mine.css": "mine", "blog/index.html": "mine",
-	})
-	mustWrite(t, dir, texts{"widget.js": "2", "index.html": "2"})
-	expectFolder(t, dir, texts{
-		"widget.js": "2", "index.html": "2", "assets/site-mine.css": "mine", "blog/index.html": "mine",
-	})
-
-	worker := t.TempDir()
-	put(t, worker, texts{"worker.wasm": wasm, "index.mjs": "1"})
-	mustWrite(t, worker, texts{"worker.wasm": "2", "index.mjs": "2"})
-}

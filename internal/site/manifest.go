@@ -1,12 +1,9 @@
 package site
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"fmt"
-	"io/fs"
 	"os"
-	"path"
 	"slices"
 	"strings"
 )
@@ -53,7 +50,7 @@ func (m manifest) write(root *os.Root) error {
 func readManifest(root *os.Root) manifest {
 	text, err := root.ReadFile(manifestName)
 	if err != nil {
-		return unlisted(root.FS()).manifest()
+		return manifest{}
 	}
 	m := manifest{}
 	for line := range strings.Lines(string(text)) {
@@ -61,52 +58,4 @@ func readManifest(root *os.Root) manifest {
 		m[listed{name, sum}] = true
 	}
 	return m
-}
-
-// unlisted recognises what the first release wrote, which kept no manifest.
-func unlisted(tree fs.FS) Files {
-	files := Files{}
-	take := func(pattern string, ours func(name string, content []byte) bool) {
-		names, _ := fs.Glob(tree, pattern)
-		for _, name := range names {
-			content, err := fs.ReadFile(tree, name)
-			if err == nil && ours(name, content) {
-				files[name] = content
-			}
-		}
-	}
-	always := func(string, []byte) bool { return true }
-	compiledHere := func(_ string, content []byte) bool {
-		return bytes.Contains(content, []byte("github.com/lsmlab/lsmlab/engine"))
-	}
-	take("worker.wasm", compiledHere)
-	if len(files) > 0 {
-		take("index.mjs", always)
-		take("wasm_exec.js", always)
-		return files
-	}
-
-	take("assets/engine-*.wasm", compiledHere)
-	if len(files) == 0 {
-		return files
-	}
-	for _, asset := range []string{"site.css", "site.js", "stage.js", "theme.js", "worker.js"} {
-		pattern := "assets/" + strings.Replace(asset, ".", "-*.", 1)
-		take(pattern, func(name string, content []byte) bool { return name == hashedName(asset, content) })
-	}
-	var styles []string
-	for name := range files {
-		if path.Ext(name) == ".css" {
-			styles = append(styles, name)
-		}
-	}
-	for _, pattern := range []string{"index.html", "404.html", "*/index.html", "*/*/index.html"} {
-		take(pattern, func(_ string, content []byte) bool {
-			return slices.ContainsFunc(styles, func(s string) bool { return bytes.Contains(content, []byte(s)) })
-		})
-	}
-	for _, name := range []string{"_headers", "favicon.svg", "frame.js", "offline.html", "widget.js"} {
-		take(name, always)
-	}
-	return files
 }

@@ -65,7 +65,6 @@ lint: node_modules ## check all Go and TypeScript, and that generated files are 
 	@unformatted=$$(gofmt -l *.go cmd engine internal templates web); test -z "$$unformatted" || { echo "gofmt: $$unformatted"; exit 1; }
 	go vet -tags $(TAGS) ./...
 	$(WASM) go vet $(WASMPKGS) $(READER)
-	$(WASM) go vet -tags lean ./cmd/wasm
 	GOOS=darwin GOARCH=arm64 go vet ./cmd/lsmlab
 	go tool -modfile=tools.mod staticcheck -tags $(TAGS) ./...
 	$(WASM) "$$(go tool -modfile=tools.mod -n staticcheck)" $(WASMPKGS) $(READER)

@@ -15,7 +15,6 @@ import (
 	"github.com/lsmlab/lsmlab/engine/internal/input/limit"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/kconfig"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/preset"
-	"github.com/lsmlab/lsmlab/engine/internal/lean"
 	"github.com/lsmlab/lsmlab/engine/internal/vmlinux/extract"
 )
 
@@ -66,9 +65,6 @@ func Programs() []Choice {
 
 // check is Check. A fleet has no use for costs and scenarios, which take most of the time.
 func (req CheckRequest) check(isAlone bool) (Diagnosis, error) {
-	if lean.On {
-		panic(lean.LeftOut{})
-	}
 	p, q, err := req.question()
 	if err != nil {
 		return Diagnosis{}, err

@@ -7,14 +7,10 @@ import (
 	"github.com/lsmlab/lsmlab/engine/internal/check/advice"
 	"github.com/lsmlab/lsmlab/engine/internal/check/paste"
 	"github.com/lsmlab/lsmlab/engine/internal/check/steps"
-	"github.com/lsmlab/lsmlab/engine/internal/lean"
 )
 
 // Systems lists the ways of setting the command line that [Check] has steps for.
 func Systems() []Choice {
-	if lean.On {
-		panic(lean.LeftOut{})
-	}
 	var all []Choice
 	for _, s := range steps.All() {
 		all = append(all, Choice{s.Name, s.Title})

@@ -9,7 +9,6 @@ import (
 	"github.com/lsmlab/lsmlab/engine/internal/cost"
 	"github.com/lsmlab/lsmlab/engine/internal/cost/counts"
 	"github.com/lsmlab/lsmlab/engine/internal/input"
-	"github.com/lsmlab/lsmlab/engine/internal/lean"
 )
 
 // A CountsCost is what dispatch cost a measured workload. Its Pair is the total.
@@ -40,9 +39,6 @@ func CountCommand() string { return counts.Command }
 // TidyCounts keeps only the names and numbers of what a tool counted, in a form that [PriceCounts] reads.
 // That is fit to share, as prompts and the names of threads are gone.
 func TidyCounts(data []byte) (string, error) {
-	if lean.On {
-		panic(lean.LeftOut{})
-	}
 	summary, err := readCounts(data)
 	if err != nil {
 		return "", err
@@ -61,9 +57,6 @@ func readCounts(data []byte) (counts.Summary, error) {
 // PriceCounts prices what strace -c, perf trace -s or [CountCommand] printed, however it was saved.
 // Only dispatch is priced, and not what policies and BPF programs then do.
 func PriceCounts(s Scenario, data []byte) (CountsCost, error) {
-	if lean.On {
-		panic(lean.LeftOut{})
-	}
 	summary, err := readCounts(data)
 	if err != nil {
 		return CountsCost{}, err

@@ -8,7 +8,6 @@ import (
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/build"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/define"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/dispatch"
-	"github.com/lsmlab/lsmlab/engine/internal/lean"
 )
 
 // Definitions are what lsmlab takes from the texts in [Scenario.Define].
@@ -46,9 +45,6 @@ func (e *DefinitionError) Error() string {
 // ReadDefinitions finds LSM_HOOK, DEFINE_LSM, DEFINE_EARLY_LSM and LSM_HOOK_INIT in C source, or in patches
 // as they are mailed. A patch's removed lines remove. Whether the definitions fit a kernel is for [Evaluate] to say.
 func ReadDefinitions(texts ...string) (Definitions, error) {
-	if lean.On {
-		panic(lean.LeftOut{})
-	}
 	set, err := define.Read(texts)
 	if err != nil {
 		return Definitions{}, publicError(err)
@@ -81,9 +77,6 @@ func definedSource(texts []string) string {
 	if len(texts) == 0 {
 		return ""
 	}
-	if lean.On {
-		panic(lean.LeftOut{})
-	}
 	set, err := define.Read(texts)
 	if err != nil {
 		return ""
@@ -95,9 +88,6 @@ func definedSource(texts []string) string {
 func extend(b *build.Build, texts []string) error {
 	if len(texts) == 0 {
 		return nil
-	}
-	if lean.On {
-		panic(lean.LeftOut{})
 	}
 	set, err := define.Read(texts)
 	if err != nil {

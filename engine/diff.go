@@ -12,15 +12,11 @@ import (
 	"github.com/lsmlab/lsmlab/engine/internal/diff"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/catalog"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/dispatch"
-	"github.com/lsmlab/lsmlab/engine/internal/lean"
 )
 
 // Diff compares two scenarios. The hook whose code it compares is b's, or else
 // a's; if neither names one, it is one that differs. An error names its side, A or B.
 func Diff(a, b Scenario) (Difference, error) {
-	if lean.On {
-		panic(lean.LeftOut{})
-	}
 	var c comparison
 	var err error
 	for i, s := range []Scenario{a, b} {

@@ -12,7 +12,6 @@ import (
 	"github.com/lsmlab/lsmlab/engine/internal/check/hosts"
 	"github.com/lsmlab/lsmlab/engine/internal/input"
 	"github.com/lsmlab/lsmlab/engine/internal/input/limit"
-	"github.com/lsmlab/lsmlab/engine/internal/lean"
 )
 
 // MaxMachines is the most that one fleet may have.
@@ -66,9 +65,6 @@ func (f Fleet) Failed() bool {
 //
 // To keep few inputs in memory at once, check them in batches and [Fleet.Add] the results.
 func CheckEach(req CheckRequest) (Fleet, error) {
-	if lean.On {
-		panic(lean.LeftOut{})
-	}
 	fleet := Fleet{Groups: []Group{}, Machines: []Machine{}}
 	err := req.validate()
 	if err != nil {

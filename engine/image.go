@@ -9,7 +9,6 @@ import (
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/build"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/kconfig"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/release"
-	"github.com/lsmlab/lsmlab/engine/internal/lean"
 	"github.com/lsmlab/lsmlab/engine/internal/vmlinux/extract"
 	"github.com/lsmlab/lsmlab/engine/internal/vmlinux/sniff"
 )
@@ -29,17 +28,11 @@ func IsImage(head []byte) bool { return sniff.ForReader(head[:min(len(head), Ima
 
 // UnpackImage reads what kernelimage.Pack wrote, so that one program can read an image and another can use it.
 func UnpackImage(data []byte) (*Image, error) {
-	if lean.On {
-		panic(lean.LeftOut{})
-	}
 	return extract.Unpack(data)
 }
 
 // configureImage returns the build that the scenario's image is, as its config amends it.
 func configureImage(s Scenario) (*build.Build, error) {
-	if lean.On {
-		panic(lean.LeftOut{})
-	}
 	if s.Preset != "" {
 		return nil, errors.New("give a preset or an image, not both")
 	}

@@ -16,16 +16,13 @@ import (
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine"
-	"github.com/lsmlab/lsmlab/internal/lean"
 	"github.com/lsmlab/lsmlab/internal/sheet"
 	"github.com/lsmlab/lsmlab/internal/text"
 	"github.com/lsmlab/lsmlab/internal/view"
 )
 
 func init() {
-	if !lean.On {
-		draws(check)
-	}
+	draws(check)
 }
 
 func check(m *view.Model, answer view.Check) templ.Component {

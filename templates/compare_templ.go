@@ -13,15 +13,12 @@ import (
 	"strconv"
 
 	"github.com/lsmlab/lsmlab/engine"
-	"github.com/lsmlab/lsmlab/internal/lean"
 	"github.com/lsmlab/lsmlab/internal/text"
 	"github.com/lsmlab/lsmlab/internal/view"
 )
 
 func init() {
-	if !lean.On {
-		draws(comparing)
-	}
+	draws(comparing)
 }
 
 // comparing says what each side is, and then how they differ, most important first.

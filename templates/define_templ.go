@@ -13,14 +13,11 @@ import (
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine"
-	"github.com/lsmlab/lsmlab/internal/lean"
 	"github.com/lsmlab/lsmlab/internal/view"
 )
 
 func init() {
-	if !lean.On {
-		draws(defining)
-	}
+	draws(defining)
 }
 
 // defining is the editor, and beside it what its text does.

@@ -2,9 +2,6 @@
 
 // Command wasm is the engine and its views, for the browser. It defines one
 // function, lsmlab(request, file), which takes and returns JSON.
-//
-// It is built twice. Pages load the build with the tag "lean" first, and fetch
-// the whole one only when that answers that it lacks what a request needs.
 package main
 
 import (
@@ -43,10 +40,7 @@ func main() {
 func handle(request string, file js.Value) (res widget.Response) {
 	defer func() {
 		cause := recover()
-		_, isLeftOut := cause.(interface{ NeedsWholeEngine() })
-		if isLeftOut {
-			res = widget.Response{NeedsWhole: true}
-		} else if cause != nil {
+		if cause != nil {
 			res = widget.Response{Error: fmt.Sprint("lsmlab hit a bug, and kept the last good result: ", cause)}
 		}
 	}()

@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -70,8 +69,7 @@ func TestThirtyWidgetsShareOneEngine(t *testing.T) {
 	b.until(`customElements.get("lsm-widget")`)
 	b.expect(`workers.length == 0`) // nothing is near the screen yet
 	b.until(`$$("lsm-widget").every(w => $("[data-live] [data-view]", w.shadowRoot) || void w.scrollIntoView())`)
-	// Some views need the whole engine, which takes the lean one's place for all of them.
-	b.expect(`workers.length == 2 && ` + fetchedEngines + ` == "engine,whole"`)
+	b.expect(`workers.length == 1`)
 	b.expect(`$$("lsm-widget").every(w => $("[data-status]", w.shadowRoot).textContent == "")`)
 }
 
@@ -178,21 +176,15 @@ func TestWasmEqualsNative(t *testing.T) {
 	}
 	b := newTab(t)
 	b.inject(spy)
-	leftOutOfLean := []string{"define", "compare", "check"}
-	for path, isLean := range map[string]bool{"learn/list/": true, "check/": false} {
-		b.open(path)
-		for _, req := range requests {
-			got := eval[widget.Response](b, `new Promise(done => {
-				workers[0].addEventListener("message", e => done(e.data.response), {once: true});
-				workers[0].postMessage({request: `+quote(req)+`});
-			})`)
-			if got.NeedsWhole && isLean && slices.Contains(leftOutOfLean, req.View) {
-				continue
-			}
-			if want := widget.Handle(req); got.Output != want.Output || got.Output == "" {
-				t.Errorf("/%s: %s as %q of %.60s differs (%d bytes against %d) %s",
-					path, req.View, req.Export, req.Link, len(got.Output), len(want.Output), want.Error)
-			}
+	b.open("learn/list/")
+	for _, req := range requests {
+		got := eval[widget.Response](b, `new Promise(done => {
+			workers[0].addEventListener("message", e => done(e.data.response), {once: true});
+			workers[0].postMessage({request: `+quote(req)+`});
+		})`)
+		if want := widget.Handle(req); got.Output != want.Output || got.Output == "" {
+			t.Errorf("%s as %q of %.60s differs (%d bytes against %d) %s",
+				req.View, req.Export, req.Link, len(got.Output), len(want.Output), want.Error)
 		}
 	}
 }

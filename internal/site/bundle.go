@@ -56,7 +56,6 @@ func (b *Builder) bundle(files Files) (*bundles, error) {
 	constant("READER_WASM_PATH", files.hashed("reader.wasm", b.engine.reader))
 	constant("READER_PATH", files.hashed("reader.js", slices.Concat(glue, build("ts/reader.ts"))))
 	constant("WASM_PATH", files.hashed("engine.wasm", b.engine.wasm))
-	constant("WHOLE_WASM_PATH", files.hashed("whole.wasm", b.engine.whole))
 	constant("WORKER_PATH", files.hashed("worker.js", worker))
 	constant("WIDGET_CSS", string(build("css/widget.css")))
 	css, stage := build("css/site.css"), build("ts/stage.ts")

@@ -17,19 +17,14 @@ import (
 
 // compiled is the engine, for the browser.
 type compiled struct {
-	wasm   []byte // the lean engine, which every page loads first
-	whole  []byte // the engine with nothing left out
+	wasm   []byte // the engine
 	reader []byte // the wasm that reads kernel images
 	glue   []byte // wasm_exec.js, which must come from the Go that built the wasm
-	packed string // the whole engine gzipped and in base 64, for the offline page
+	packed string // the engine gzipped and in base 64, for the offline page
 }
 
 func (b *Builder) compile() (*compiled, error) {
-	wasm, glue, err := b.compileWasm("./cmd/wasm", "-tags=lean")
-	if err != nil {
-		return nil, err
-	}
-	whole, _, err := b.compileWasm("./cmd/wasm")
+	wasm, glue, err := b.compileWasm("./cmd/wasm")
 	if err != nil {
 		return nil, err
 	}
@@ -38,7 +33,7 @@ func (b *Builder) compile() (*compiled, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &compiled{wasm, whole, reader, glue, base64.StdEncoding.EncodeToString(compress(whole, "gzip"))}, nil
+	return &compiled{wasm, reader, glue, base64.StdEncoding.EncodeToString(compress(wasm, "gzip"))}, nil
 }
 
 // compileWasm compiles one of the source's commands, and returns it with the script that runs it.

@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine"
-	"github.com/lsmlab/lsmlab/internal/lean"
 	"github.com/lsmlab/lsmlab/internal/sheet"
 	"github.com/lsmlab/lsmlab/internal/text"
 )
@@ -50,9 +49,6 @@ type Check struct {
 }
 
 func buildCheck(m *Model) error {
-	if lean.On {
-		panic(lean.LeftOut{})
-	}
 	m.Body = Check{}
 	req := engine.CheckRequest{
 		Scenario: engine.Scenario{Image: m.Scenario.Image, CPU: m.Scenario.CPU, Profile: m.Scenario.Profile},
@@ -190,9 +186,6 @@ func (m *Model) CheckControls() []Control {
 }
 
 func exportCheck(m *Model) (sheet.Sheet, any) {
-	if lean.On {
-		panic(lean.LeftOut{})
-	}
 	s, d := sheet.Sheet{Title: "lsmlab check"}, m.Body.(Check).Diagnosis
 	fleet := m.Body.(Check).Fleet
 	if fleet != nil {

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine"
-	"github.com/lsmlab/lsmlab/internal/lean"
 )
 
 // A droppedFile is one of those that an edit carries, one after another, in its data.
@@ -18,9 +17,6 @@ type droppedFile struct {
 
 // addFiles puts files in the box. The edit's value lists them; with none, the data is a single file.
 func addFiles(s State, e Edit) (State, error) {
-	if lean.On {
-		panic(lean.LeftOut{})
-	}
 	files := []droppedFile{{Size: len(e.Data)}}
 	if e.Value != "" && json.Unmarshal([]byte(e.Value), &files) != nil {
 		return s, errors.New("the list of files is damaged")

@@ -10,7 +10,6 @@ import (
 
 	"github.com/lsmlab/lsmlab/engine"
 	"github.com/lsmlab/lsmlab/internal/drawings"
-	"github.com/lsmlab/lsmlab/internal/lean"
 	"github.com/lsmlab/lsmlab/internal/sheet"
 )
 
@@ -53,9 +52,6 @@ type Comparing struct {
 }
 
 func buildCompare(m *Model) error {
-	if lean.On {
-		panic(lean.LeftOut{})
-	}
 	a, err := first(m.State)
 	if err != nil {
 		m.Refuse(firstParam, err)
@@ -76,9 +72,6 @@ func buildCompare(m *Model) error {
 }
 
 func exportCompare(m *Model) (sheet.Sheet, any) {
-	if lean.On {
-		panic(lean.LeftOut{})
-	}
 	c := m.Body.(Comparing)
 	return c.Counts.Leading(DiffSheet(c.Difference, c.Names, InText)), DiffData(c.Difference, c.Counts)
 }

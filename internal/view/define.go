@@ -8,7 +8,6 @@ import (
 
 	"github.com/lsmlab/lsmlab/engine"
 	"github.com/lsmlab/lsmlab/internal/drawings"
-	"github.com/lsmlab/lsmlab/internal/lean"
 	"github.com/lsmlab/lsmlab/internal/sheet"
 )
 
@@ -141,9 +140,6 @@ type Defining struct {
 }
 
 func buildDefine(m *Model) error {
-	if lean.On {
-		panic(lean.LeftOut{})
-	}
 	text, isExample := m.definitions()
 	s := m.Scenario
 	if isExample {
@@ -264,9 +260,6 @@ func (d Defining) SizeNotes() []string {
 }
 
 func exportDefine(m *Model) (sheet.Sheet, any) {
-	if lean.On {
-		panic(lean.LeftOut{})
-	}
 	d := m.Body.(Defining)
 	s := sheet.Sheet{Title: "What the definitions do"}
 	if d.Report == nil {

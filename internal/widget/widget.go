@@ -27,9 +27,6 @@ type Request struct {
 	Width  float64     `json:"width"`  // of the picture that the page shows, among those of its drawing; or 0
 	Export string      `json:"export"` // one of Formats, in place of HTML
 	Sniff  bool        `json:"sniff"`  // only say whether the file that the first edit begins is a kernel image
-
-	// Rehearsal numbers a practice edit, from 1. It is made and rendered, and nothing is returned.
-	Rehearsal int `json:"rehearsal"`
 }
 
 // A Response has no Output if nothing on the page is to change.
@@ -46,17 +43,12 @@ type Response struct {
 	Error      string   `json:"error"`
 	Field      string   `json:"field"` // the edit that Error is about
 	IsImage    bool     `json:"is_image,omitempty"`
-	NeedsWhole bool     `json:"needs_whole,omitempty"` // a lean build cannot answer; nothing else is set
 }
 
 // Handle applies a request's edits in order. One that fails is passed over, so the last good result stays.
 func Handle(req Request) (res Response) {
 	if req.Sniff {
 		return Response{IsImage: len(req.Edits) > 0 && engine.IsImage(req.Edits[0].Data)}
-	}
-	if req.Rehearsal > 0 {
-		rehearse(req)
-		return Response{}
 	}
 	start, err := open(req, &res)
 	if err != nil {

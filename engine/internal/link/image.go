@@ -5,7 +5,6 @@ import (
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/cmdline"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/kconfig"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/release"
-	"github.com/lsmlab/lsmlab/engine/internal/lean"
 	"github.com/lsmlab/lsmlab/engine/internal/vmlinux/extract"
 )
 
@@ -13,9 +12,6 @@ const imageKey = "image"
 
 // Image adds an image's facts. Its code stays behind.
 func (w *Writer) Image(image *extract.Image) {
-	if lean.On {
-		panic(lean.LeftOut{})
-	}
 	w.Add(imageKey, extract.PublicText(image, publicFacts))
 }
 

@@ -2,7 +2,6 @@
 
 /** Paths from the site's root. */
 declare const WASM_PATH: string;
-declare const WHOLE_WASM_PATH: string;
 declare const WORKER_PATH: string;
 declare const READER_WASM_PATH: string;
 declare const READER_PATH: string;

@@ -7,19 +7,13 @@ export interface Source {
   offline?: boolean;
   compile(): Promise<WebAssembly.Module>;
   spawn(): Worker;
-  /** The source of the engine with nothing left out, if this one is lean. */
-  whole?: Source;
 }
 
 export function blobWorker(code: string): Worker {
   return new Worker(URL.createObjectURL(new Blob([code], { type: "text/javascript" })));
 }
 
-/** The site's engine: the lean one, with the whole one behind it. A page that needs the whole starts there. */
-export function hostedEngine(site: string, needsWhole = false): Source {
-  const whole = hosted(site, WHOLE_WASM_PATH, WORKER_PATH);
-  return needsWhole ? whole : { ...hosted(site, WASM_PATH, WORKER_PATH), whole };
-}
+export const hostedEngine = (site: string): Source => hosted(site, WASM_PATH, WORKER_PATH);
 
 export function hosted(site: string, wasmPath: string, workerPath: string): Source {
   const script = new URL(workerPath, site);
@@ -47,9 +41,8 @@ const loadError = (cause: unknown): LoadError => new LoadError(cause instanceof 
 export class Engine {
   readonly site: string;
   readonly offline: boolean;
-  #source: Source;
+  readonly #source: Source;
   #module?: WebAssembly.Module;
-  #fetching?: Promise<WebAssembly.Module>;
   #worker?: Worker;
   #last: Promise<unknown> = Promise.resolve();
   /** Whether the engine has answered yet. */
@@ -63,50 +56,9 @@ export class Engine {
 
   /** Requests are answered one at a time, in order. */
   ask(request: Request): Promise<Response> {
-    return this.#inTurn(() => this.#answer(request));
-  }
-
-  /** Fetches the whole engine ahead of need. Until it has come, the lean one goes on answering. */
-  async becomeWhole(): Promise<void> {
-    const whole = this.#source.whole;
-    if (!whole) return;
-    const module = await this.#fetch(whole);
-    await this.#inTurn(async () => this.#moveTo(whole, module));
-  }
-
-  #inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const done = this.#last.then(work);
+    const done = this.#last.then(() => this.#send(request));
     this.#last = done.catch(() => undefined);
     return done;
-  }
-
-  async #answer(request: Request): Promise<Response> {
-    const response = await this.#send(request);
-    const whole = this.#source.whole;
-    if (!response.needs_whole || !whole) return response;
-
-    // A request holds all of its state, so the other engine can take it as it is.
-    // The lean one stays in service until then, in case the download fails.
-    this.#moveTo(whole, await this.#fetch(whole));
-    return this.#send(request);
-  }
-
-  /** One download serves all who wait for it, and one that fails is forgotten. */
-  async #fetch(whole: Source): Promise<WebAssembly.Module> {
-    try {
-      return await (this.#fetching ??= whole.compile());
-    } catch (cause) {
-      this.#fetching = undefined;
-      throw loadError(cause);
-    }
-  }
-
-  #moveTo(source: Source, module: WebAssembly.Module): void {
-    if (this.#source === source) return;
-    this.#source = source;
-    this.#module = module;
-    this.#worker?.terminate();
-    this.#worker = undefined;
   }
 
   async #start(): Promise<Worker> {

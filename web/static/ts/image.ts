@@ -25,7 +25,6 @@ export async function openImage(widget: Widget, file: File): Promise<void> {
   reading.get(widget)?.abort();
   reading.set(widget, work);
   const bar = showProgress(widget, file, work);
-  prepareEngine(widget).catch(() => undefined); // the edit below tries again, and says what failed
   try {
     const extract = await read(widget.engine.site, file, work.signal, (share) => (bar.value = share));
     work.abort(); // it is too late to cancel
@@ -37,12 +36,6 @@ export async function openImage(widget: Widget, file: File): Promise<void> {
     widget.say(message);
     widget.onError(message);
   }
-}
-
-/** Only the whole engine takes an image, so it is fetched and run once while the reader works. */
-async function prepareEngine(widget: Widget): Promise<void> {
-  await widget.engine.becomeWhole();
-  await widget.ask({ rehearsal: 1 });
 }
 
 /** Keeps a bar and a button in the status line until the work ends, though other edits clear that line. */

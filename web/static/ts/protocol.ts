@@ -18,7 +18,6 @@ export interface Request {
   width?: number;
   export?: string;
   sniff?: boolean;
-  rehearsal?: number;
 }
 
 export interface Response {
@@ -34,8 +33,6 @@ export interface Response {
   error: string;
   field: string;
   is_image?: boolean;
-  /** The lean engine lacks a part that the request needs. Nothing else is set. */
-  needs_whole?: boolean;
 }
 
 export type ToWorker = { module: WebAssembly.Module } | { request: Request };

@@ -13,8 +13,7 @@ import { wireDeck } from "./talk";
 import { Widget } from "./widget";
 
 const siteRoot = new URL("..", (document.currentScript as HTMLScriptElement).src).href;
-const isCheckPage = location.href.startsWith(siteRoot + "check/");
-const engine = new Engine(hostedEngine(siteRoot, isCheckPage));
+const engine = new Engine(hostedEngine(siteRoot));
 const widgets = new Map<string, Widget>();
 
 function adopt(root: HTMLElement): void {
@@ -48,7 +47,6 @@ function adopt(root: HTMLElement): void {
 async function prepare(widget: Widget): Promise<void> {
   await widget.warm();
   widget.root.toggleAttribute("data-ready", true);
-  if (widget.view === "playground") await widget.rehearse();
 }
 
 /** A phrase shows what its sentence says: it acts on its figure's starting state, whatever the reader did before. */

@@ -11,8 +11,6 @@ export interface Change {
   edits: Edit[];
 }
 
-const REHEARSALS = 40;
-
 let widgets = 0;
 
 /** A radio button's name begins with its widget's id, to keep its group apart from other widgets'. */
@@ -51,7 +49,6 @@ export class Widget {
   #generation = 0;
   #working = Promise.resolve();
   #isDraining = false;
-  #hasBeenEdited = false;
   #typing = "";
 
   constructor(root: HTMLElement, engine: Engine, view: string, link: string) {
@@ -94,7 +91,6 @@ export class Widget {
 
   /** While the engine is busy, a newer value of a field replaces the one that waits. */
   edit(...edits: Edit[]): Promise<void> {
-    this.#hasBeenEdited = true;
     for (const edit of edits) {
       const last = this.#queue.at(-1);
       if (edit.typed && last?.typed && last.name === edit.name) this.#queue.pop();
@@ -118,13 +114,6 @@ export class Widget {
       this.#reload = true;
       this.#fail(cause, []);
       throw cause;
-    }
-  }
-
-  /** Has the engine practise edits while the page is idle, and stops at the reader's first. */
-  async rehearse(): Promise<void> {
-    for (let rehearsal = 1; rehearsal <= REHEARSALS && !this.#hasBeenEdited; rehearsal++) {
-      await this.ask({ rehearsal });
     }
   }
 

@@ -13,7 +13,6 @@ import (
 	"github.com/lsmlab/lsmlab/engine/internal/code/x86/run"
 	"github.com/lsmlab/lsmlab/engine/internal/cost"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/dispatch"
-	"github.com/lsmlab/lsmlab/engine/internal/lean"
 )
 
 // An Image is a real kernel's code, and the table of the design that it has.
@@ -61,9 +60,6 @@ func (m Meter) Follow(t *dispatch.Table, h *dispatch.Hook, describe func(Call)) 
 }
 
 func (m Meter) followReal(h *dispatch.Hook) Call {
-	if lean.On {
-		panic(lean.LeftOut{})
-	}
 	w, err := m.boot().Wrapper(h)
 	if err != nil {
 		return Call{Fallback: err}

@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine/internal/input/limit"
-	"github.com/lsmlab/lsmlab/engine/internal/lean"
 )
 
 // As text, an image is the JSON of its facts, deflated and in base 64. Most callbacks are named after their
@@ -25,17 +24,11 @@ var alphabet = base64.RawURLEncoding
 
 // MarshalText writes the image's facts, and not its code, in letters, digits, "-" and "_".
 func (im *Image) MarshalText() ([]byte, error) {
-	if lean.On {
-		panic(lean.LeftOut{})
-	}
 	return []byte(im.whole.get(func() string { return encode(im.Facts) })), nil
 }
 
 // UnmarshalText reads what MarshalText wrote.
 func (im *Image) UnmarshalText(text []byte) error {
-	if lean.On {
-		panic(lean.LeftOut{})
-	}
 	if len(text) > limit.Link {
 		return fmt.Errorf("an image's facts are longer than the limit of %d KiB", limit.Link>>10)
 	}

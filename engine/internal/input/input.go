@@ -3,19 +3,28 @@ package input
 
 import (
 	"bytes"
-	"encoding/binary"
+	"compress/gzip"
 	"errors"
 	"fmt"
+	"io"
 	"strings"
-	"unicode/utf16"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/lsmlab/lsmlab/engine/internal/input/limit"
 )
 
-const bom = "\ufeff"
+const (
+	gzipMagic = "\x1f\x8b"
+	bom       = "\ufeff"
+)
 
-// Text undoes gzip, UTF-16, byte-order marks and foreign line ends. It leaves
-// every other byte alone, since the kernel would act on it.
+var errNotText = errors.New("it is not text; unpack it first, or save it as UTF-8")
+
+// Text undoes gzip, the encoding that a byte-order mark names, and foreign line ends.
+// It leaves every other byte alone, since the kernel would act on it.
 func Text(data []byte) (string, error) {
 	return TextWithin(data, limit.Input, "input")
 }
@@ -26,36 +35,48 @@ func TextWithin(data []byte, most int, what string) (string, error) {
 	if len(data) > most {
 		return "", fmt.Errorf("the %s is larger than the limit of %s", what, size(most))
 	}
-	if bytes.HasPrefix(data, []byte(gzipMagic)) {
-		unpacked, err := gunzip(data, most+1)
-		if err != nil {
-			return "", fmt.Errorf("the gzip data is damaged: %w", err)
-		}
-		if len(unpacked) > most {
-			return "", fmt.Errorf("the %s is larger than the limit of %s once unpacked", what, size(most))
-		}
-		data = unpacked
+	data, err := gunzip(data, most+1)
+	if err != nil {
+		return "", fmt.Errorf("the gzip data is damaged: %w", err)
 	}
-	if f, ok := packedAs(data); ok {
-		const refusal = "the %s is %s, which lsmlab does not unpack; give it what `%s` prints"
-		return "", fmt.Errorf(refusal, what, f.name, f.remedy)
+	if len(data) > most {
+		return "", fmt.Errorf("the %s is larger than the limit of %s once unpacked", what, size(most))
 	}
-	var text string
-	if order := utf16Order(data); order != nil {
-		text = decodeUTF16(data, order)
-	} else {
-		text = string(data)
+	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil {
+		return "", errNotText
 	}
+
 	// DOS editors end a file with ^Z; device trees end a command line with NUL.
-	text = strings.TrimRight(text, "\x00\x1a")
-	if strings.IndexByte(text, 0) >= 0 {
-		return "", errors.New("the input is binary data, not text: it contains NUL bytes")
+	text := strings.TrimRight(string(data), "\x00\x1a")
+	if !isText(text) {
+		return "", errNotText
 	}
 	text = strings.ReplaceAll(text, bom, "") // concatenated files have one each
-	if strings.IndexByte(text, '\r') >= 0 {
+	if strings.Contains(text, "\r") {
 		text = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(text)
 	}
 	return text, nil
+}
+
+// gunzip unpacks at most so many bytes. Data that is not gzip comes back as it is.
+func gunzip(data []byte, most int) ([]byte, error) {
+	if !bytes.HasPrefix(data, []byte(gzipMagic)) {
+		return data, nil
+	}
+	r, err := gzip.NewReader(bytes.NewReader(data))
+	if err != nil {
+		return nil, err
+	}
+	return io.ReadAll(io.LimitReader(r, int64(most)))
+}
+
+// isText accepts UTF-8, and also older encodings unless they hold controls that no terminal prints.
+func isText(s string) bool {
+	if strings.Contains(s, "\x00") {
+		return false
+	}
+	return utf8.ValidString(s) || !strings.ContainsAny(s, "\x01\x02\x03\x04\x05\x06")
 }
 
 func size(n int) string {
@@ -63,31 +84,4 @@ func size(n int) string {
 		return fmt.Sprintf("%d MiB", n>>20)
 	}
 	return fmt.Sprintf("%d KiB", n>>10)
-}
-
-// utf16Order recognises UTF-16 by its mark, or by the zero half of each ASCII character.
-func utf16Order(data []byte) binary.ByteOrder {
-	head := data[:min(len(data), 64)&^1]
-	var zeros [2]int
-	for i, b := range head {
-		if b == 0 {
-			zeros[i%2]++
-		}
-	}
-	mostly := max(2, len(head)*3/8)
-	switch {
-	case bytes.HasPrefix(data, []byte{0xff, 0xfe}), zeros[0] == 0 && zeros[1] >= mostly:
-		return binary.LittleEndian
-	case bytes.HasPrefix(data, []byte{0xfe, 0xff}), zeros[1] == 0 && zeros[0] >= mostly:
-		return binary.BigEndian
-	}
-	return nil
-}
-
-func decodeUTF16(data []byte, order binary.ByteOrder) string {
-	units := make([]uint16, len(data)/2)
-	for i := range units {
-		units[i] = order.Uint16(data[2*i:])
-	}
-	return string(utf16.Decode(units))
 }

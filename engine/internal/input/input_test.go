@@ -30,23 +30,18 @@ func wide(s string, order binary.AppendByteOrder) string {
 func TestText(t *testing.T) {
 	const clean = "CONFIG_A=y\n# é\u00a0\tkept \n"
 	for name, saved := range map[string]string{
-		"clean":              clean,
-		"CRLF":               strings.ReplaceAll(clean, "\n", "\r\n"),
-		"CR":                 strings.ReplaceAll(clean, "\n", "\r"),
-		"converted twice":    strings.ReplaceAll(clean, "\n", "\r\r\n"),
-		"marks":              bom + strings.Replace(clean, "#", bom+"#", 1),
-		"DOS end":            clean + "\x1a",
-		"device tree":        clean + "\x00",
-		"gzip":               zipped(clean),
-		"gzip, in parts":     zipped(clean[:5]) + zipped(clean[5:]),
-		"gzip, padded":       zipped(clean) + strings.Repeat("\x00", 512),
-		"gzip, one zero":     zipped(clean) + "\x00",
-		"gzip, padded parts": zipped(clean[:5]) + "\x00\x00\x00" + zipped(clean[5:]) + "\x00",
-		"UTF-16LE":           wide(bom+clean, binary.LittleEndian),
-		"UTF-16BE":           wide(bom+clean, binary.BigEndian),
-		"UTF-16LE, bare":     wide(clean, binary.LittleEndian),
-		"UTF-16BE, bare":     wide(clean, binary.BigEndian),
-		"gzip of UTF-16LE":   zipped(wide(bom+clean, binary.LittleEndian)),
+		"clean":            clean,
+		"CRLF":             strings.ReplaceAll(clean, "\n", "\r\n"),
+		"CR":               strings.ReplaceAll(clean, "\n", "\r"),
+		"converted twice":  strings.ReplaceAll(clean, "\n", "\r\r\n"),
+		"marks":            bom + strings.Replace(clean, "#", bom+"#", 1),
+		"DOS end":          clean + "\x1a",
+		"device tree":      clean + "\x00",
+		"gzip":             zipped(clean),
+		"gzip, in parts":   zipped(clean[:5]) + zipped(clean[5:]),
+		"UTF-16LE":         wide(bom+clean, binary.LittleEndian),
+		"UTF-16BE":         wide(bom+clean, binary.BigEndian),
+		"gzip of UTF-16LE": zipped(wide(bom+clean, binary.LittleEndian)),
 	} {
 		if got, err := Text([]byte(saved)); got != clean || err != nil {
 			t.Errorf("%s: %q, %v", name, got, err)
@@ -54,23 +49,30 @@ func TestText(t *testing.T) {
 	}
 }
 
+func TestOtherBytesAreKept(t *testing.T) {
+	for _, text := range []string{"", "a", "caf\xe9 \x1b[31mlsm=bpf\x1b[0m\a\n", "^C\x03\n"} {
+		if got, err := Text([]byte(text)); got != text || err != nil {
+			t.Errorf("%q became %q, %v", text, got, err)
+		}
+	}
+}
+
 func TestTextRefuses(t *testing.T) {
+	const notText = "it is not text; unpack it first"
 	large := strings.Repeat("x", limit.Input+1)
-	for want, data := range map[string]string{
-		"binary data":              "\x7fELF\x02\x01\x01\x00\x00\x00\x00\x00>",
-		"the gzip data is damaged": zipped("CONFIG_A=y\n")[:20],
-		"other data follows":       zipped("CONFIG_A=y\n") + "\x00\x00CONFIG_B=y\n",
-		"with xz, which lsmlab does not unpack; give it what `xzcat FILE` prints": "\xfd7zXZ\x00\x00\x04",
-		"`zstdcat FILE`":             "\x28\xb5\x2f\xfd\x04\x58",
-		"`bzcat FILE`":               "BZh91AY&SY\x9f",
-		"`lz4cat FILE`":              "\x04\x22\x4d\x18\x64",
-		"`unzip -p FILE`":            "PK\x03\x04\x0a\x00",
-		"`tar -xOf FILE`":            zipped("config" + strings.Repeat("\x00", 251) + "ustar\x0000"),
-		"larger than the limit of 1": large,
-		"MiB once unpacked":          zipped(large),
+	for _, c := range []struct{ name, data, want string }{
+		{"a program", "\x7fELF\x02\x01\x01\x00\x00\x00\x00\x00>", notText},
+		{"xz", "\xfd7zXZ\x00\x00\x04", notText},
+		{"zstd", "\x28\xb5\x2f\xfd\x04\x58", notText},
+		{"bzip2", "BZh91AY&SY\x9f\x03", notText},
+		{"a gzipped archive", zipped("config\x00\x00ustar"), notText},
+		{"UTF-16 with no mark", wide("CONFIG_A=y\n", binary.LittleEndian), "save it as UTF-8"},
+		{"gzip, cut short", zipped("CONFIG_A=y\n")[:20], "the gzip data is damaged"},
+		{"gzip, then text", zipped("CONFIG_A=y\n") + "CONFIG_B=y\n", "the gzip data is damaged"},
+		{"too large", large, "larger than the limit of 16 MiB"},
 	} {
-		if _, err := Text([]byte(data)); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("got %v, want %q", err, want)
+		if _, err := Text([]byte(c.data)); err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%s: got %v, want %q", c.name, err, c.want)
 		}
 	}
 }

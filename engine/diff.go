@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/lsmlab/lsmlab/engine/internal/check/effect"
 	"github.com/lsmlab/lsmlab/engine/internal/cost/footprint"
 	"github.com/lsmlab/lsmlab/engine/internal/diff"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/catalog"
@@ -93,7 +92,7 @@ func (c *comparison) answers() {
 		return len(was.Programs)+len(now.Programs) > 0
 	})
 	c.AnswersChanged, c.Answers = []string{}, []AnswerChange{}
-	for _, change := range effect.Compare(a, b) {
+	for _, change := range dispatch.Compare(a, b) {
 		if slices.Contains(programmed, change.Hook) {
 			continue // a program is a policy
 		}

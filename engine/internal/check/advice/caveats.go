@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lsmlab/lsmlab/engine/internal/check/effect"
 	"github.com/lsmlab/lsmlab/engine/internal/check/finding"
 	"github.com/lsmlab/lsmlab/engine/internal/check/plan"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/build"
@@ -78,8 +77,8 @@ func tableOf(b *build.Build, booted boot) *dispatch.Table {
 // an idle stub, or a module that takes over from one that is still there.
 func changedAnswers(before, after *dispatch.Table, c *Change) []string {
 	var byStub, takenOver []string
-	var handover effect.Change
-	for _, change := range effect.Compare(before, after) {
+	var handover dispatch.Effect
+	for _, change := range dispatch.Compare(before, after) {
 		stays := slices.Contains(c.After, change.Before.By) && change.Before.By != "bpf"
 		switch {
 		case stays && change.After.By != change.Before.By:
@@ -136,7 +135,7 @@ func (m *machine) checkXattr(b *build.Build, booted boot, when string) bool {
 			kind, when = kind.AsNote(), "If the kernel is older than 6.11, then with bpf active"
 		}
 	}
-	hooks := effect.SkippedChecks(tableOf(b, booted))
+	hooks := dispatch.SkippedChecks(tableOf(b, booted))
 	if hooks != nil {
 		m.report(kind, "bpf", finding.With{"when": when, "hooks": finding.And(hooks)})
 	}

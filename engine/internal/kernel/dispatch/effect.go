@@ -1,12 +1,9 @@
-// Package effect compares what two kernels' hooks answer when no policy
-// objects. A module can change that just by being there.
-package effect
+package dispatch
 
 import (
 	"slices"
 
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/catalog"
-	"github.com/lsmlab/lsmlab/engine/internal/kernel/dispatch"
 )
 
 // An Answer is one call of a hook in which every callback allows.
@@ -15,27 +12,27 @@ type Answer struct {
 	By     string // the module that answers alone, if the hook asks only its first
 }
 
-// A Change is a hook that answers otherwise in the second kernel.
-type Change struct {
+// An Effect is a hook that answers otherwise in the second kernel. A module can cause that just by being there.
+type Effect struct {
 	Hook          string
 	Before, After Answer
 	ByStub        bool // bpf's idle stub makes the difference: without it the answer would be another
 }
 
 // Compare lists the hooks that both kernels have, and that give another result or are answered by another module.
-func Compare(before, after *dispatch.Table) []Change {
-	old := make(map[string]*dispatch.Hook, len(before.Hooks))
+func Compare(before, after *Table) []Effect {
+	old := make(map[string]*Hook, len(before.Hooks))
 	for i := range before.Hooks {
 		old[before.Hooks[i].Name] = &before.Hooks[i]
 	}
-	var changes []Change
+	var changes []Effect
 	for i := range after.Hooks {
 		h := &after.Hooks[i]
 		was := old[h.Name]
 		if was == nil || !was.Built || !h.Built || was.Void != h.Void {
 			continue
 		}
-		c := Change{Hook: h.Name, Before: answer(was), After: answer(h)}
+		c := Effect{Hook: h.Name, Before: answer(was), After: answer(h)}
 		changesHands := c.Before.By != "" && c.After.By != "" && c.Before.By != c.After.By
 		if c.Before.Result != c.After.Result || changesHands {
 			c.ByStub = stubDecides(h) || stubDecides(was)
@@ -45,8 +42,8 @@ func Compare(before, after *dispatch.Table) []Change {
 	return changes
 }
 
-func answer(h *dispatch.Hook) Answer {
-	outcome := dispatch.Call(h, nil)
+func answer(h *Hook) Answer {
+	outcome := Call(h, nil)
 	a := Answer{Result: outcome.Result}
 	if h.Epilogue == catalog.ZeroAsDefault && a.Result == 0 {
 		a.Result = h.Default
@@ -57,8 +54,8 @@ func answer(h *dispatch.Hook) Answer {
 	return a
 }
 
-func stubDecides(h *dispatch.Hook) bool {
-	hasStub := slices.ContainsFunc(h.Callbacks, func(c dispatch.Callback) bool { return c.Stub() })
+func stubDecides(h *Hook) bool {
+	hasStub := slices.ContainsFunc(h.Callbacks, func(c Callback) bool { return c.Stub() })
 	if !hasStub {
 		return false
 	}
@@ -68,14 +65,14 @@ func stubDecides(h *dispatch.Hook) bool {
 
 // SkippedChecks lists the hooks whose wrapper would fall back on a capability
 // check, were it not that bpf's idle stub answers and no other module does.
-func SkippedChecks(t *dispatch.Table) []string {
+func SkippedChecks(t *Table) []string {
 	var hooks []string
 	for i := range t.Hooks {
 		h := &t.Hooks[i]
 		if !h.Built || h.Epilogue != catalog.FallsBack {
 			continue
 		}
-		fallsBack := func(h *dispatch.Hook) bool { return answer(h).Result == h.Rule.Initial }
+		fallsBack := func(h *Hook) bool { return answer(h).Result == h.Rule.Initial }
 		if !fallsBack(h) && fallsBack(h.WithStub(false)) {
 			hooks = append(hooks, h.Name)
 		}

@@ -51,6 +51,9 @@ var others = []string{
 	"DEFAULT_SECURITY_SMACK", "DEFAULT_SECURITY_APPARMOR", "DEFAULT_SECURITY_TOMOYO", "DEFAULT_SECURITY_DAC",
 	// The built-in command line.
 	"CMDLINE_BOOL", "CMDLINE_OVERRIDE", "CMDLINE_FORCE", "CMDLINE_EXTEND",
+	// Lockdown's mode. The last two are distributions' own.
+	"LOCK_DOWN_KERNEL_FORCE_INTEGRITY", "LOCK_DOWN_KERNEL_FORCE_CONFIDENTIALITY",
+	"LOCK_DOWN_IN_EFI_SECURE_BOOT", "LOCK_DOWN_IN_SECURE_BOOT",
 	// Whether a BPF program can attach.
 	"DEBUG_INFO_BTF", "DYNAMIC_FTRACE_WITH_DIRECT_CALLS",
 	// Architecture, compiler, and the rest of the mitigations.

@@ -3,9 +3,14 @@ package engine
 // A Diagnosis says what a machine will do with its security modules. It is for
 // the intended command line if there is one, or else the running one.
 type Diagnosis struct {
+	Verdict    string    `json:"verdict"`    // the answer to what was asked, in a few sentences
 	Active     []string  `json:"active"`     // as /sys/kernel/security/lsm; nil if the input does not settle it
 	Findings   []Finding `json:"findings"`   // root cause first
 	Suggestion *string   `json:"suggestion"` // an lsm= parameter; nil if none is needed, or none would help
+
+	// Lockdown is "none", "integrity" or "confidentiality": the mode in which that module would act
+	// without Secure Boot. It is nil if that is not known, or if the module does not start.
+	Lockdown *string `json:"lockdown"`
 
 	Likely      []string `json:"likely"`            // Active, or the best guess at it; nil if there is none
 	Missing     []string `json:"missing"`           // what would settle Active
@@ -63,9 +68,15 @@ type Fact struct {
 }
 
 // An Ambiguity is a point on which the input can be read in several ways.
+//
+// One that has a Line is a candidate: a mention outside the files that lsmlab knows. By its first reading it
+// applies, and by its second it does not. The readings "applies" and "ignored" settle every candidate at once.
 type Ambiguity struct {
 	Why      string    `json:"why"`
 	Readings []Reading `json:"readings"`
+	Input    string    `json:"input,omitempty"`
+	Line     int       `json:"line,omitempty"`
+	Text     string    `json:"text,omitempty"` // the start of that line
 }
 
 // A Reading is one way. Put its ID in [CheckRequest.Readings] to take it.

@@ -45,6 +45,7 @@ type Facts struct {
 	// Unsettled says that something which could change the answer cannot even be guessed at.
 	Unsettled bool
 
+	Files   []File
 	Remarks []finding.Finding
 	Choices []Choice
 	Spans   []Span // at most maxSpans

@@ -45,7 +45,7 @@ func Calibrate(watch Stopwatch, name, like string) (Calibration, error) {
 		return Calibration{}, err
 	}
 
-	profile := &Profile{custom.Version, name, kernels.Static.Profile.Name, r.GHz, map[string]Price{}}
+	profile := &Profile{Version: custom.Version, Name: name, Like: kernels.Static.Profile.Name, GHz: r.GHz, Prices: map[string]Price{}}
 	for event, fitted := range r.Prices {
 		profile.Prices[event.Name()] = price(fitted)
 	}

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -63,42 +64,36 @@ func changeCost(from *Scenario, c *Change, cpuFrom string) *ChangeCost {
 		return priceChange(before, after, before.profile, operations, cpuFrom)
 	}
 
-	cheapest, dearest := extremeCPUs(before, after, operations)
-	span := priceChange(before, after, dearest, operations, cpuFrom)
-	if span != nil {
-		span.Cheapest = priceChange(before, after, cheapest, operations, cpuFrom)
+	var all []*ChangeCost
+	for _, cpu := range cost.Profiles {
+		priced := priceChange(before, after, cpu, operations, cpuFrom)
+		if priced == nil {
+			return nil
+		}
+		all = append(all, priced)
 	}
+	span := extreme(all, func(a, b float64) bool { return a > b })
+	span.Cheapest = extreme(all, func(a, b float64) bool { return a < b })
 	return span
 }
 
-// extremeCPUs returns the CPUs on which the change costs least and most. They are ranked by
-// one hook, the most called of those that change: the same events make up the cost of all.
-func extremeCPUs(before, after *kernel, operations []workload.Operation) (cheapest, dearest *cost.Profile) {
-	calls := map[string]int{}
-	var busiest workload.Fire
-	for _, op := range operations {
-		for _, f := range op.Fires {
-			old, oldErr := before.table().Hook(f.Hook)
-			changed, newErr := after.table().Hook(f.Hook)
-			if oldErr == nil && newErr == nil && len(old.Callbacks) != len(changed.Callbacks) {
-				calls[f.Hook] += f.Count
+// extreme returns one end of a span: for each operation, the change whose size beats those on the other CPUs.
+// It bears the name of the CPU that does so for the first.
+func extreme(all []*ChangeCost, beats func(a, b float64) bool) *ChangeCost {
+	end := *all[0]
+	end.Workloads = slices.Clone(end.Workloads)
+	for _, c := range all {
+		for i, w := range c.Workloads {
+			if !beats(math.Abs(w.Cycles), math.Abs(end.Workloads[i].Cycles)) {
+				continue
 			}
-			if calls[f.Hook] > calls[busiest.Hook] {
-				busiest = workload.Fire{Hook: f.Hook, Count: 1}
+			end.Workloads[i] = w
+			if i == 0 {
+				end.CPU, end.Title, end.GHz = c.CPU, c.Title, c.GHz
 			}
 		}
 	}
-
-	probe := []workload.Operation{{Fires: []workload.Fire{busiest}}}
-	size := map[*cost.Profile]float64{}
-	for _, p := range cost.Profiles {
-		priced := priceChange(before, after, p, probe, "")
-		if priced != nil {
-			size[p] = max(priced.Workloads[0].Cycles, -priced.Workloads[0].Cycles)
-		}
-	}
-	bySize := func(a, b *cost.Profile) int { return int(1000 * (size[a] - size[b])) }
-	return slices.MinFunc(cost.Profiles, bySize), slices.MaxFunc(cost.Profiles, bySize)
+	return &end
 }
 
 func priceChange(before, after *kernel, cpu *cost.Profile, operations []workload.Operation, from string) *ChangeCost {

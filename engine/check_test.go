@@ -184,6 +184,7 @@ func TestCheckPricesAChange(t *testing.T) {
 	if c.Cost == nil || c.Cost.Dispatch != engine.List || c.Scenario.Preset != "ubuntu-24.04" {
 		t.Fatalf("got cost %+v for %+v", c.Cost, c.Scenario)
 	}
+	c.Scenario.CPU = c.Cost.CPU
 	all, err := engine.Workloads(*c.Scenario)
 	if err != nil {
 		t.Fatal(err)

@@ -100,6 +100,7 @@ type Step struct {
 	LSM      string  `json:"lsm,omitempty"`   // on whose behalf it runs
 	Event    string  `json:"event,omitempty"` // empty inside a thunk, which is charged where it ends
 	Cycles   float64 `json:"cycles"`
+	Cold     []Term  `json:"cold,omitempty"` // in a cold call, what it meets first; Cycles includes these
 	Stall    bool    `json:"stall,omitempty"`
 	Guess    []Place `json:"guess,omitempty"` // the path wrongly taken after a mispredicted return
 

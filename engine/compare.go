@@ -17,6 +17,18 @@ type Pair struct {
 	Detail string   `json:"detail,omitempty"`
 	List   Estimate `json:"list"`
 	Static Estimate `json:"static"`
+
+	hot, cold meter.Designs
+}
+
+// With returns the cost of the same thing with the caches [Hot] or [Cold].
+func (p Pair) With(caches string) Pair {
+	chosen := p.hot
+	if caches == Cold {
+		chosen = p.cold
+	}
+	p.List, p.Static = Estimate(chosen.List), Estimate(chosen.Static)
+	return p
 }
 
 // Tie reports whether the designs differ by less than the model can tell:
@@ -26,13 +38,15 @@ func (p Pair) Tie() bool {
 }
 
 func newPair(name string, p meter.Pair) Pair {
-	return Pair{Name: name, List: Estimate(p.List), Static: Estimate(p.Static)}
+	return Pair{Name: name, List: Estimate(p.List), Static: Estimate(p.Static), hot: p.Hot, cold: p.Cold}
 }
 
 // add accumulates n times q. n may be negative.
 func (p *Pair) add(n int, q Pair) {
 	p.List = Estimate(cost.Estimate(p.List).Plus(n, cost.Estimate(q.List)))
 	p.Static = Estimate(cost.Estimate(p.Static).Plus(n, cost.Estimate(q.Static)))
+	p.hot = p.hot.Plus(n, q.hot)
+	p.cold = p.cold.Plus(n, q.cold)
 }
 
 // pair prices a hook in both designs, after vary, if that is not nil, has changed its callbacks.
@@ -70,7 +84,7 @@ func Compare(s Scenario) (Comparison, error) {
 		c.Modules = append(c.Modules, p)
 	}
 	profiles := cost.Profiles
-	if s.Profile != nil {
+	if s.Profile != nil || s.Machine != "" {
 		profiles = append([]*cost.Profile{k.profile}, profiles...)
 	}
 	for _, profile := range profiles {
@@ -83,9 +97,13 @@ func Compare(s Scenario) (Comparison, error) {
 		if err != nil {
 			return Comparison{}, err
 		}
-		detail := m.Mitigations.String()
-		c.CPUs = append(c.CPUs, Pair{profile.Title, detail, Estimate(call.List), Estimate(call.Static)})
-		c.IdleBPF = append(c.IdleBPF, Pair{profile.Title, detail, Estimate(idle.List), Estimate(idle.Static)})
+		row := func(priced meter.Pair) Pair {
+			p := newPair(profile.Title, priced)
+			p.Detail = m.Mitigations.String()
+			return p
+		}
+		c.CPUs = append(c.CPUs, row(call))
+		c.IdleBPF = append(c.IdleBPF, row(idle))
 	}
 	return c, nil
 }

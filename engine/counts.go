@@ -141,13 +141,14 @@ func spanning(ways []Estimate) Estimate {
 	span := Estimate{Low: ways[0].Low}
 	for _, e := range ways {
 		span.Cycles += e.Cycles / float64(len(ways))
+		span.Basis = cost.Weaker(span.Basis, e.Basis)
 		span.Low, span.High = min(span.Low, e.Low), max(span.High, e.High)
 	}
 	return span
 }
 
 func scaled(e Estimate, n float64) Estimate {
-	return Estimate{cost.Round(e.Cycles * n), cost.Round(e.Low * n), cost.Round(e.High * n)}
+	return Estimate{cost.Round(e.Cycles * n), cost.Round(e.Low * n), cost.Round(e.High * n), e.Basis}
 }
 
 func dearestFirst(all []Counted, dispatch string) {

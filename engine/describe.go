@@ -43,6 +43,7 @@ func (k *kernel) report() Report {
 		Mitigations: Mitigations{
 			CPU:         k.profile.Title,
 			GHz:         k.profile.GHz,
+			Summary:     k.mitigations.String(),
 			Indirect:    string(k.mitigations.Indirect),
 			Return:      string(k.mitigations.Return),
 			WhyIndirect: k.mitigations.WhyIndirect,

@@ -46,6 +46,7 @@ func (k *kernel) meter() meter.Meter {
 		Options:     k.options,
 		Mitigations: k.mitigations,
 		Profile:     k.profile,
+		Cold:        k.scenario.Caches == Cold,
 		X86:         k.noCode == nil,
 	}
 	if k.scenario.Image != nil {

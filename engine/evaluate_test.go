@@ -20,7 +20,7 @@ func TestErrors(t *testing.T) {
 		{S{Preset: "../presets.tsv"}, `unknown preset "../presets.tsv"; the nearest is "series"`},
 		{S{Kernel: "6.20"}, `unknown release "6.20"; the nearest is "6.19" (known: 5.1 to 7.1)`},
 		{S{Kernel: "6,12"}, `unknown release "6,12"; the nearest is "6.12" (known: 5.1 to 7.1)`},
-		{S{CPU: "Zen4"}, `unknown CPU "Zen4"; the nearest is "zen4" (choose from skylake, cascadelake, icelake, sapphirerapids, zen2, zen3, zen4, zen5)`},
+		{S{CPU: "zen9"}, `unknown CPU "zen9"; choose from skylake, cascadelake, icelake, sapphirerapids, zen2, zen3, zen4, zen5, zen5-guest, or a product such as milan or genoa`},
 		{S{Dispatch: "lists"}, `unknown dispatch "lists"; the nearest is "list" (choose from list, static)`},
 		{S{BPFKeys: "attach"}, `unknown bpf-keys policy "attach"; the nearest is "on-attach" (choose from always, on-attach, as-posted)`},
 		{S{Syntax: "at&t"}, `unknown syntax "at&t"; the nearest is "att" (choose from att, intel)`},

@@ -58,6 +58,8 @@ func boot(s Scenario) (*kernel, error) {
 	if err != nil {
 		return nil, err
 	}
+	k.scenario.CPU = k.profile.Name
+	k.Notes = append(k.Notes, k.machineNotes()...)
 	k.mitigations = mitigation.Select(k.profile.CPU, b.Config, b.Release, k.line)
 	err = k.bind()
 	if err != nil {
@@ -152,6 +154,7 @@ func (s Scenario) validate() error {
 	return cmp.Or(
 		oneOf("dispatch", s.Dispatch, List, Static),
 		oneOf("bpf-keys policy", s.BPFKeys, policies...),
+		oneOf("state of the caches", s.Caches, Hot, Cold),
 		oneOf("syntax", s.Syntax, "att", "intel"),
 	)
 }
@@ -178,7 +181,7 @@ func (s Scenario) withDefaults(v release.Version) Scenario {
 	}
 	s.Dispatch = cmp.Or(s.Dispatch, List)
 	s.BPFKeys = cmp.Or(s.BPFKeys, string(dispatch.Always))
-	s.CPU = cmp.Or(s.CPU, cost.Default)
+	s.Caches = cmp.Or(s.Caches, Hot)
 	s.Hook = cmp.Or(s.Hook, defaultHook)
 	return s
 }
@@ -195,11 +198,4 @@ func (s Scenario) clone() Scenario {
 		s.Profile = &profile
 	}
 	return s
-}
-
-func (s Scenario) profile() (*cost.Profile, error) {
-	if s.Profile != nil {
-		return s.Profile.internal()
-	}
-	return cost.Named(s.CPU)
 }

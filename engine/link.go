@@ -41,6 +41,11 @@ func (s Scenario) Link() string {
 	} else {
 		w.AddIf("cpu", s.CPU)
 	}
+	if s.Profile != nil {
+		s.Machine = cmp.Or(s.Machine, s.Profile.Machine)
+	}
+	w.AddIf("machine", s.Machine)
+	w.AddIf("caches", s.Caches)
 	w.AddIf("dispatch", s.Dispatch)
 	w.AddIf("bpf-keys", s.BPFKeys)
 	for _, action := range s.Do {
@@ -72,6 +77,8 @@ func ParseLink(text string) (s Scenario, problems []string) {
 	r.text("cmdline", func(s *Scenario) *string { return &s.Cmdline })
 	r.text("cpu", func(s *Scenario) *string { return &s.CPU })
 	r.profile()
+	r.text("machine", func(s *Scenario) *string { return &s.Machine })
+	r.text("caches", func(s *Scenario) *string { return &s.Caches })
 	r.text("dispatch", func(s *Scenario) *string { return &s.Dispatch })
 	r.text("bpf-keys", func(s *Scenario) *string { return &s.BPFKeys })
 	r.list("do", func(s *Scenario) *[]string { return &s.Do })

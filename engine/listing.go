@@ -25,7 +25,7 @@ func (k *kernel) code(call meter.Call, t *dispatch.Table, h *dispatch.Hook) *Cod
 		l = listing.New(*call.Stepped, hook, k.profile, k.syntax())
 	}
 	c.describeCall(l, call.Stepped == call.Listed)
-	c.Cost = sum(k.profile, cost.Count(call.Stepped.Events))
+	k.price(c, call.Stepped)
 	return c
 }
 
@@ -143,14 +143,4 @@ func step(s *listing.Step, text string) Step {
 		step.Guess = append(step.Guess, Place(place))
 	}
 	return step
-}
-
-func sum(profile *cost.Profile, counts cost.Counts) Cost {
-	c := Cost{Estimate: Estimate(profile.Estimate(counts).Rounded())}
-	for e, n := range counts {
-		if n > 0 {
-			c.Terms = append(c.Terms, Term{cost.Event(e).String(), n, price(profile.Prices[e])})
-		}
-	}
-	return c
 }

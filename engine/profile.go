@@ -12,17 +12,18 @@ type Profile struct {
 	Like    string           `json:"like"` // the built-in CPU whose vulnerabilities, and missing prices, it shares
 	GHz     float64          `json:"ghz"`
 	Prices  map[string]Price `json:"prices"` // by event: "branch", "retpoline", …
+
+	Machine string `json:"machine,omitempty"` // the one that was timed, as in [Scenario]
 }
 
 // A Price is what one event costs, in core cycles.
 type Price struct {
 	Estimate
-	Basis  string `json:"basis"` // "measured", "published", "derived" or "assumed"
 	Source string `json:"source"`
 }
 
 func price(p cost.Price) Price {
-	return Price{Estimate{p.Cycles, p.Low, p.High}, string(p.Basis), p.Source}
+	return Price{Estimate{p.Cycles, p.Low, p.High, p.Basis}, p.Source}
 }
 
 // ReadProfile reads a profile file. An error names the field at fault.
@@ -39,14 +40,13 @@ func publicProfile(p *custom.Profile) *Profile {
 	for event, own := range p.Prices {
 		prices[event] = price(own)
 	}
-	return &Profile{p.Version, p.Name, p.Like, p.GHz, prices}
+	return &Profile{Version: p.Version, Name: p.Name, Like: p.Like, GHz: p.GHz, Prices: prices}
 }
 
 func (p *Profile) custom() *custom.Profile {
 	prices := make(map[string]cost.Price, len(p.Prices))
 	for event, own := range p.Prices {
-		basis := cost.Basis(own.Basis)
-		prices[event] = cost.Price{Cycles: own.Cycles, Low: own.Low, High: own.High, Basis: basis, Source: own.Source}
+		prices[event] = cost.Price{Cycles: own.Cycles, Low: own.Low, High: own.High, Basis: own.Basis, Source: own.Source}
 	}
 	return &custom.Profile{Version: p.Version, Name: p.Name, Like: p.Like, GHz: p.GHz, Prices: prices}
 }

@@ -49,7 +49,7 @@ func TestProfileRefusals(t *testing.T) {
 		{`"branch"`, `"brunch"`, `"prices" has an unknown event "brunch"; the nearest is "branch"`},
 		{`"prices"`, `"costs"`, `"prices" is missing or empty`},
 		{`"version": 1`, `"version": 2`, `"version" is 2, and this lsmlab reads version 1`},
-		{`"zen3"`, `"zen33"`, `"like" names an unknown CPU "zen33"; the nearest is "zen3"`},
+		{`"zen3"`, `"zen33"`, `"like" names an unknown CPU "zen33"; choose from skylake`},
 		{`2.5`, `0`, `"ghz" must be from 0.1 to 100`},
 		{`2.5`, `[]`, `"ghz" cannot be the array`},
 		{`A made-up CPU`, ``, `"name" must have from 1 to 100 bytes`},
@@ -63,7 +63,7 @@ func TestProfileRefusals(t *testing.T) {
 		}
 	}
 	p := readProfile(t)
-	p.Prices["call"] = engine.Price{Estimate: engine.Estimate{High: math.NaN()}, Basis: "assumed"}
+	p.Prices["call"] = engine.Price{Estimate: engine.Estimate{High: math.NaN(), Basis: "assumed"}}
 	_, err := engine.Evaluate(engine.Scenario{Profile: p})
 	if err == nil || !strings.Contains(err.Error(), `"prices.call.high" is NaN`) {
 		t.Errorf("a profile that was never a file: %v", err)

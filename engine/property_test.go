@@ -139,7 +139,7 @@ func TestEveryHookOfEveryCatalog(t *testing.T) {
 		for i := 0; i < len(all); i += 7 {
 			s.Hook = all[i].Name
 			r := evaluate(t, s)
-			equal(t, s.Link(), all[i].Pair, engine.Pair{Name: s.Hook, List: r.List.Code.Cost.Estimate, Static: r.Static.Code.Cost.Estimate})
+			equal(t, s.Link(), all[i].Pair, r.Pair())
 		}
 	}
 }

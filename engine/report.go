@@ -93,6 +93,7 @@ type Program struct {
 type Mitigations struct {
 	CPU         string  `json:"cpu"`      // its title
 	GHz         float64 `json:"ghz"`      // used to turn cycles into time
+	Summary     string  `json:"summary"`  // in a few words: "retpolines, safe RET"
 	Indirect    string  `json:"indirect"` // "plain", "retpoline", "lfence" or "its"
 	Return      string  `json:"return"`   // "ret", or a thunk's symbol
 	WhyIndirect string  `json:"why_indirect"`
@@ -148,24 +149,4 @@ type Call struct {
 	Ran     []string `json:"ran"`             // callbacks, in order
 	Skipped []string `json:"skipped"`         // those registered that did not run
 	Notes   []string `json:"notes,omitempty"` // what the wrapper makes of it, and bpf's side effects
-}
-
-// An Estimate is core cycles for dispatch alone, with every callback empty.
-type Estimate struct {
-	Cycles float64 `json:"cycles"`
-	Low    float64 `json:"low"`
-	High   float64 `json:"high"`
-}
-
-// A Cost is an estimate with its sum.
-type Cost struct {
-	Estimate
-	Terms []Term `json:"terms"`
-}
-
-// A Term is one kind of event in a trace.
-type Term struct {
-	Event string `json:"event"`
-	Count int    `json:"count"`
-	Price Price  `json:"price"`
 }

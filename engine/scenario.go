@@ -36,8 +36,13 @@ type Scenario struct {
 	// Define holds C source or patches that add to the build, or remove from it. See [ReadDefinitions].
 	Define []string `json:"define,omitempty"`
 
-	CPU     string   `json:"cpu,omitempty"`     // one of Choices().CPUs
+	// Machine is a core and the mitigations that its kernel reports, in the words that [ReadMachine] gives.
+	// CPU or Profile then changes only the prices.
+	Machine string `json:"machine,omitempty"`
+
+	CPU     string   `json:"cpu,omitempty"`     // one of Choices().CPUs, or a product such as "milan"
 	Profile *Profile `json:"profile,omitempty"` // a calibrated CPU; instead of CPU
+	Caches  string   `json:"caches,omitempty"`  // [Hot], the default, or [Cold]
 
 	Dispatch string `json:"dispatch,omitempty"` // "list" or "static"; by default what the release has
 	BPFKeys  string `json:"bpf_keys,omitempty"` // "always" (the default), "on-attach" or "as-posted"

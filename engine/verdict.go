@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // verdict compares the two lanes in a sentence.
@@ -43,7 +44,7 @@ func unequalWork(r *Report) string {
 
 // race says which design is cheaper, and by how much.
 func race(r *Report) string {
-	p := Pair{List: r.List.Code.Cost.Estimate, Static: r.Static.Code.Cost.Estimate}
+	p := r.Pair()
 	// The difference is that of the figures as shown.
 	difference := strconv.Itoa(int(math.Abs(math.Round(p.List.Cycles) - math.Round(p.Static.Cycles))))
 	dearer := !p.Tie() && p.Static.Cycles > p.List.Cycles
@@ -69,8 +70,16 @@ func race(r *Report) string {
 
 // unpriced says which of the kernel's mitigations no cost includes. For most kernels it is "".
 func (k *kernel) unpriced() string {
-	if !k.Config.On("CFI") || k.noCode != nil {
+	if k.noCode != nil {
 		return ""
 	}
-	return "This kernel has CFI. Its checks on indirect calls are left out of every cost."
+	var sentences []string
+	if k.Config.On("CFI") {
+		sentences = append(sentences, "This kernel has CFI. Its checks on indirect calls are left out of every cost.")
+	}
+	if k.mitigations.OnEntry != "" {
+		sentences = append(sentences, k.mitigations.OnEntry+" is paid on entry to the kernel, not in a hook, "+
+			"so it is in no cost here, and nor is what mitigations=off would save of it.")
+	}
+	return strings.Join(sentences, " ")
 }

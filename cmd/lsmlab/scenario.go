@@ -26,8 +26,8 @@ func (c *cli) scenarioFlags(flags *flag.FlagSet) func() (engine.Scenario, error)
 		if *link != "" {
 			var problems []string
 			s, problems = engine.ParseLink(*link)
-			for _, problem := range problems {
-				c.warn("in the link, " + problem)
+			if len(problems) > 0 {
+				return s, errors.New("the link cannot be read whole: " + strings.Join(problems, "; "))
 			}
 		}
 		return amend(s)
@@ -44,7 +44,9 @@ func (c *cli) scenarioAmender(flags *flag.FlagSet) func(engine.Scenario) (engine
 	flags.Var(&defines, "define", "add the hooks and modules in a `FILE` of C, or in a patch; repeatable")
 	flags.String("kernel", "", "the release, `X.Y`; by default the config's own")
 	flags.String("cmdline", "", "the kernel command line, as `TEXT`")
+	flags.String("machine", "", "the build, line, core and mitigations in a `FILE` from check --collect or lscpu; or here")
 	flags.String("cpu", "", "a CPU's `NAME`, or a file from lsmlab calibrate; by default zen2")
+	flags.String("caches", "", "the `STATE` of caches and predictors: hot, the default, or cold")
 	flags.String("dispatch", "", "the `DESIGN`: list or static; by default what the release has")
 	flags.String("bpf-keys", "", "the `POLICY` for bpf's keys: always, on-attach or as-posted")
 	flags.Var(&do, "do", "an `ACTION`: 'attach HOOK RETVAL', 'detach N' or 'disable selinux'; repeatable")
@@ -53,14 +55,22 @@ func (c *cli) scenarioAmender(flags *flag.FlagSet) func(engine.Scenario) (engine
 	return func(s engine.Scenario) (_ engine.Scenario, err error) {
 		given := map[string]string{}
 		flags.Visit(func(f *flag.Flag) { given[f.Name] = f.Value.String() })
-		for _, name := range []string{"link", "preset", "config", "image", "cpu"} {
+		for _, name := range []string{"link", "preset", "config", "image", "machine", "cpu"} {
 			// An unset shell variable must not pass for the default.
 			if value, ok := given[name]; ok && value == "" {
 				return s, fmt.Errorf("--%s is empty", name)
 			}
 		}
+		if given["machine"] != "" {
+			hasOwnBuild := given["preset"]+given["config"]+given["image"] != ""
+			s, err = c.onMachine(s, given["machine"], hasOwnBuild)
+			if err != nil {
+				return s, err
+			}
+		}
 		fields := map[string]*string{
 			"kernel": &s.Kernel, "cmdline": &s.Cmdline, "dispatch": &s.Dispatch, "bpf-keys": &s.BPFKeys,
+			"caches": &s.Caches,
 		}
 		for name, field := range fields {
 			if value, ok := given[name]; ok {
@@ -108,8 +118,8 @@ func (c *cli) setBuild(s *engine.Scenario, preset, path, image string) error {
 		if err != nil {
 			return err
 		}
-		if engine.IsImage(data) {
-			return fmt.Errorf("%s is no config; if it is a kernel image, give it to --image", path)
+		if engine.IsImage(data) && c.opensAsImage(path) {
+			return fmt.Errorf("%s is a kernel image and no config; give it to --image", path)
 		}
 		s.Preset = ""
 		if s.Config, err = engine.ReadConfig(data); err != nil {
@@ -117,6 +127,11 @@ func (c *cli) setBuild(s *engine.Scenario, preset, path, image string) error {
 		}
 	}
 	return nil
+}
+
+func (c *cli) opensAsImage(path string) bool {
+	_, err := c.readImage(path)
+	return err == nil
 }
 
 func (c *cli) setCPU(s *engine.Scenario, name string) error {

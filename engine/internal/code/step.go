@@ -9,6 +9,7 @@ type Step struct {
 	Next    uint64 // the next instruction's address
 	Guess   uint64 // for a mispredicted return, where the predictor went instead; otherwise 0
 	Assumed bool   // a branch on an unknown value, whose way was chosen
+	Data    uint64 // the cache line of a variable that it touches, by that line's first byte in the variable; or 0
 
 	// The words among these may be Unknown.
 	Result         uint64 // the register that holds a function's result

@@ -8,7 +8,7 @@ import (
 )
 
 func TestEveryPriceHasItsEvidence(t *testing.T) {
-	if len(Profiles) != 8 {
+	if len(Profiles) != 9 {
 		t.Errorf("there are %d profiles", len(Profiles))
 	}
 	for _, profile := range Profiles {

@@ -24,7 +24,16 @@ const (
 	ReturnITS
 	ReturnDepth
 	Trampoline
+
+	// Only a cold call has these, beside its steps' own events.
+	CodeLine
+	DataLine
+	NewBranch
+	NewTarget
+
 	Events // their number
+
+	firstCold = CodeLine
 
 	// Free is a step inside a thunk. The whole thunk is charged to the step that leaves it.
 	Free Event = -1
@@ -45,12 +54,19 @@ var eventNames = [Events][2]string{
 	{"return_its", "ITS return thunk"},
 	{"return_depth", "call depth return thunk"},
 	{"trampoline", "BPF trampoline, per program"},
+	{"code_line", "line of code, met first"},
+	{"data_line", "line of data, met first"},
+	{"new_branch", "branch that no predictor knows"},
+	{"new_target", "indirect call, mispredicted"},
 }
 
 // Name is the event's key in profile files.
 func (e Event) Name() string { return eventNames[e][0] }
 
 func (e Event) String() string { return eventNames[e][1] }
+
+// Cold reports whether only a cold call has the event.
+func (e Event) Cold() bool { return e >= firstCold }
 
 // Stall reports whether the event is mostly time spent waiting.
 func (e Event) Stall() bool { return Lfence <= e && e <= RetpolineSRSO || e == ReturnSRSO }

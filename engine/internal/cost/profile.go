@@ -2,13 +2,13 @@ package cost
 
 import (
 	"math"
+	"slices"
 
-	"github.com/lsmlab/lsmlab/engine/internal/input/spell"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/mitigation"
 )
 
 // A Basis is the kind of evidence behind a price.
-type Basis string
+type Basis = string
 
 const (
 	Measured  Basis = "measured" // fitted to timings of this CPU
@@ -36,22 +36,39 @@ type Profile struct {
 	GHz         float64 // only to turn cycles into time
 	CPU         mitigation.CPU
 	Prices      [Events]Price
+
+	Calibrated bool // the prices are a user's own
+	StandsIn   bool // the real core is unknown, and this is the nearest
 }
 
 // An Estimate is a sum of prices, with the sums of their bounds.
-type Estimate struct{ Cycles, Low, High float64 }
+type Estimate struct {
+	Cycles, Low, High float64
+	Basis             Basis // "" if nothing was priced
+}
+
+// Weaker returns the basis with less evidence behind it.
+func Weaker(a, b Basis) Basis {
+	if slices.Index(Bases, b) > slices.Index(Bases, a) {
+		return b
+	}
+	return a
+}
 
 // Round keeps two decimals, which is more than any price can bear.
 func Round(cycles float64) float64 { return math.Round(cycles*100) / 100 }
 
 // Rounded returns the estimate as it is reported.
-func (e Estimate) Rounded() Estimate { return Estimate{Round(e.Cycles), Round(e.Low), Round(e.High)} }
+func (e Estimate) Rounded() Estimate {
+	return Estimate{Round(e.Cycles), Round(e.Low), Round(e.High), e.Basis}
+}
 
 // Plus returns e with n times other added, rounded. n may be negative.
 func (e Estimate) Plus(n int, other Estimate) Estimate {
 	// The conversion forbids a fused multiply-add, so that every platform gets the same bits.
 	plus := func(a, b float64) float64 { return Round(a + float64(float64(n)*b)) }
-	return Estimate{plus(e.Cycles, other.Cycles), plus(e.Low, other.Low), plus(e.High, other.High)}
+	basis := Weaker(e.Basis, other.Basis)
+	return Estimate{plus(e.Cycles, other.Cycles), plus(e.Low, other.Low), plus(e.High, other.High), basis}
 }
 
 // Estimate prices a trace's events.
@@ -61,7 +78,24 @@ func (p *Profile) Estimate(n Counts) Estimate {
 		low[e], high[e] = price.Low, price.High
 	}
 	cycles := p.Cycles()
-	return Estimate{n.Price(&cycles), n.Price(&low), n.Price(&high)}
+	total := n.Price(&cycles)
+	return Estimate{total, n.Price(&low), n.Price(&high), p.basis(n, total)}
+}
+
+// basis returns the strongest basis that, with those stronger still, accounts for nine tenths of a total.
+func (p *Profile) basis(n Counts, total float64) Basis {
+	covered := 0.0
+	for _, basis := range Bases {
+		for e := range p.Prices {
+			if p.Prices[e].Basis == basis {
+				covered += float64(float64(n[e]) * p.Prices[e].Cycles)
+			}
+		}
+		if covered >= 0.9*total {
+			return basis
+		}
+	}
+	return Assumed
 }
 
 // Cycles returns the central prices.
@@ -70,18 +104,4 @@ func (p *Profile) Cycles() (cycles [Events]float64) {
 		cycles[e] = price.Cycles
 	}
 	return cycles
-}
-
-// Named returns one of Profiles.
-func Named(name string) (*Profile, error) {
-	for _, p := range Profiles {
-		if p.Name == name {
-			return p, nil
-		}
-	}
-	var names []string
-	for _, p := range Profiles {
-		names = append(names, p.Name)
-	}
-	return nil, spell.Unknown("CPU", name, names)
 }

@@ -6,7 +6,21 @@ import "github.com/lsmlab/lsmlab/engine/internal/kernel/mitigation"
 const Default = "zen2"
 
 // Profiles are the built-in CPUs. docs/cost.md gives the sources in full.
-var Profiles = []*Profile{
+var Profiles = append(cores, guest())
+
+// Guest is a real machine whose hypervisor hides automatic IBRS and the core's immunity to SRSO.
+const Guest = "zen5-guest"
+
+func guest() *Profile {
+	p := *cores[len(cores)-1]
+	p.Name, p.Title, p.GHz = Guest, "Zen 5 guest (one example)", 3.62
+	p.CPU.Report = mitigation.Report{
+		Spectre: "retpoline", Retbleed: mitigation.Unaffected, SRSO: "safe-ret", ITS: mitigation.Unaffected,
+	}
+	return &p
+}
+
+var cores = []*Profile{
 	profile("skylake", "Intel Skylake", 3.0, mitigation.CPU{Intel: true, Retbleed: true}, prices{
 		Retpoline: {19, 15, 32, Published, behrens + "i7-6600U: adds 19 ticks, taken as cycles"},
 	}),
@@ -80,12 +94,17 @@ var Generic = Profile{Prices: [Events]Price{
 	ReturnDepth:       {4, 1.5, 8, Assumed, "a shift in memory, then a predicted ret"},
 	Trampoline: {15, 5, 40, Derived,
 		"Nakryiko, 2020: fmod_ret added 3.6 to 13 ns on an unnamed CPU; taken at 3 GHz"},
+
+	CodeLine:  {4, 2, 12, Derived, "provisional"},
+	DataLine:  {4, 2, 12, Derived, "provisional"},
+	NewBranch: {3, 1, 9, Derived, "provisional"},
+	NewTarget: {6, 3, 20, Derived, "provisional"},
 }}
 
 type prices map[Event]Price
 
 func profile(name, title string, ghz float64, cpu mitigation.CPU, own ...prices) *Profile {
-	p := &Profile{name, title, ghz, cpu, Generic.Prices}
+	p := &Profile{Name: name, Title: title, GHz: ghz, CPU: cpu, Prices: Generic.Prices}
 	for _, some := range own {
 		for e, price := range some {
 			p.Prices[e] = price

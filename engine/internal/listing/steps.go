@@ -58,12 +58,7 @@ func (l *Listing) Steps() iter.Seq[*Step] {
 }
 
 // cycles returns the price of a step.
-func (l *Listing) cycles(i int) float64 {
-	if l.Events[i] == cost.Free {
-		return 0
-	}
-	return l.profile.Prices[l.Events[i]].Cycles
-}
+func (l *Listing) cycles(i int) float64 { return l.Cycles(i, l.profile) }
 
 func (l *Listing) guessed(s *code.Step) (places []Place) {
 	for _, address := range l.Program.Speculate(s.Guess) {

@@ -49,6 +49,7 @@ func (p *Profile) Resolve() (*cost.Profile, error) {
 	profile := *like
 	profile.Title = p.Name
 	profile.GHz = p.GHz
+	profile.Calibrated = true
 	var events []string
 	for e := range cost.Events {
 		events = append(events, e.Name())

@@ -23,6 +23,7 @@ type Meter struct {
 	Options      emit.Options
 	Mitigations  mitigation.Selection
 	Profile      *cost.Profile
+	Cold         bool // the state that Count and Price give
 	Image        Image
 	X86          bool // the kernel is for the one architecture that can be generated, stepped and priced
 }
@@ -33,8 +34,39 @@ type Execution struct {
 	Function code.Symbol
 	Patches  []patch.Step // of the whole program
 	Trace    []code.Step
-	Events   []cost.Event // one for each step
-	Real     bool         // the function is a kernel image's
+	Events   []cost.Event  // one for each step
+	Firsts   []cost.Firsts // likewise: what it would meet first, if the call were cold
+	Cold     bool
+	Real     bool // the function is a kernel image's
+}
+
+// classify gives the steps their events.
+func (m Meter) classify(x *Execution) {
+	x.Events = cost.Classify(x.Trace, m.Mitigations.Return)
+	x.Firsts = cost.Meet(x.Trace, x.Events)
+	x.Cold = m.Cold
+}
+
+// ColdCounts returns the events that the call would have if it were cold.
+func (x *Execution) ColdCounts() cost.Counts { return cost.Count(x.Events).AddFirsts(x.Firsts) }
+
+// Met returns the cold events of a step. A hot call has none.
+func (x *Execution) Met(step int) cost.Firsts {
+	if !x.Cold {
+		return 0
+	}
+	return x.Firsts[step]
+}
+
+// Cycles returns the price of a step. Those of all the steps add up to the call's.
+func (x *Execution) Cycles(step int, p *cost.Profile) (cycles float64) {
+	if x.Events[step] != cost.Free {
+		cycles = p.Prices[x.Events[step]].Cycles
+	}
+	for e := range x.Met(step).All() {
+		cycles += p.Prices[e].Cycles
+	}
+	return cost.Round(cycles)
 }
 
 // usualTrace is enough steps for most calls.
@@ -65,7 +97,7 @@ func (m Meter) launch(p *emit.Program, room []code.Step) (x Execution, err error
 	if err != nil {
 		return x, err
 	}
-	x.Events = cost.Classify(x.Trace, m.Mitigations.Return)
+	m.classify(&x)
 	return x, nil
 }
 
@@ -96,10 +128,18 @@ func (m Meter) borrow(t *dispatch.Table, h *dispatch.Hook, use func(*Execution))
 
 // Count returns the number of each event in one call of a hook: in the
 // image's own function if there is one that can be stepped, or else in the model.
-func (m Meter) Count(t *dispatch.Table, h *dispatch.Hook) (counts cost.Counts, err error) {
+func (m Meter) Count(t *dispatch.Table, h *dispatch.Hook) (cost.Counts, error) {
+	counts, err := m.coldCounts(t, h)
+	if !m.Cold {
+		counts = counts.Hot()
+	}
+	return counts, err
+}
+
+func (m Meter) coldCounts(t *dispatch.Table, h *dispatch.Hook) (counts cost.Counts, err error) {
 	if !m.X86 {
 		return counts, errors.New("cycles are modelled for x86-64 only")
 	}
-	err = m.Follow(t, h, func(call Call) { counts = cost.Count(call.Stepped.Events) })
+	err = m.Follow(t, h, func(call Call) { counts = call.Stepped.ColdCounts() })
 	return counts, err
 }

@@ -8,11 +8,22 @@ import (
 )
 
 // A Pair is the cost of one thing in both designs.
-type Pair struct{ List, Static cost.Estimate }
+type Pair struct {
+	List, Static cost.Estimate // in the meter's state
+	Hot, Cold    Designs
+}
+
+// Designs is the cost of one thing in both designs, in one state.
+type Designs struct{ List, Static cost.Estimate }
+
+// Plus returns d with n times other added.
+func (d Designs) Plus(n int, other Designs) Designs {
+	return Designs{d.List.Plus(n, other.List), d.Static.Plus(n, other.Static)}
+}
 
 // Plus returns p with n times q added. n may be negative.
 func (p Pair) Plus(n int, q Pair) Pair {
-	return Pair{p.List.Plus(n, q.List), p.Static.Plus(n, q.Static)}
+	return Pair{p.List.Plus(n, q.List), p.Static.Plus(n, q.Static), p.Hot.Plus(n, q.Hot), p.Cold.Plus(n, q.Cold)}
 }
 
 // A Variation returns a copy of a hook with other callbacks.
@@ -31,20 +42,27 @@ func (m Meter) Price(t *dispatch.Table, h *dispatch.Hook) (cost.Estimate, error)
 
 // Pair prices a hook in both designs, after vary, if that is not nil, has changed its callbacks.
 func (m Meter) Pair(hook string, vary Variation) (Pair, error) {
-	one := func(t *dispatch.Table) (cost.Estimate, error) {
+	count := func(t *dispatch.Table) (cost.Counts, error) {
 		h, err := t.Hook(hook)
 		if err != nil {
-			return cost.Estimate{}, err
+			return cost.Counts{}, err
 		}
 		if vary == nil {
-			return m.Price(t, h)
+			return m.coldCounts(t, h)
 		}
 		h = vary(h)
-		return m.Price(t.Holding(h), h) // which is another table, so the model's
+		return m.coldCounts(t.Holding(h), h) // which is another table, so the model's
 	}
-	list, listErr := one(m.List)
-	static, staticErr := one(m.Static)
-	return Pair{list, static}, cmp.Or(listErr, staticErr)
+	list, listErr := count(m.List)
+	static, staticErr := count(m.Static)
+	price := func(n cost.Counts) cost.Estimate { return m.Profile.Estimate(n).Rounded() }
+	hot := Designs{price(list.Hot()), price(static.Hot())}
+	cold := Designs{price(list), price(static)}
+	chosen := hot
+	if m.Cold {
+		chosen = cold
+	}
+	return Pair{chosen.List, chosen.Static, hot, cold}, cmp.Or(listErr, staticErr)
 }
 
 // IdleBPF prices what bpf's stub adds to a hook while no program is attached.

@@ -11,7 +11,6 @@ import (
 	"github.com/lsmlab/lsmlab/engine/internal/code/x86"
 	"github.com/lsmlab/lsmlab/engine/internal/code/x86/emit"
 	"github.com/lsmlab/lsmlab/engine/internal/code/x86/run"
-	"github.com/lsmlab/lsmlab/engine/internal/cost"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/dispatch"
 )
 
@@ -92,8 +91,9 @@ func (m Meter) step(w *load.Wrapper, h *dispatch.Hook) (Execution, error) {
 	if err != nil {
 		return Execution{}, err
 	}
-	events := cost.Classify(trace, m.Mitigations.Return)
-	return Execution{p.Program, w.Function, w.Patches, trace, events, true}, nil
+	x := Execution{Program: p.Program, Function: w.Function, Patches: w.Patches, Trace: trace, Real: true}
+	m.classify(&x)
+	return x, nil
 }
 
 // mostDetours bounds the search for a path.

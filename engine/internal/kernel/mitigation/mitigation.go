@@ -40,6 +40,7 @@ type Selection struct {
 	Return      Return
 	WhyIndirect string
 	WhyReturn   string
+	OnEntry     string // "IBRS" or "IBPB", if each entry to the kernel pays for one in place of thunks
 }
 
 type selector struct {
@@ -62,14 +63,16 @@ type selector struct {
 
 // Select goes through spectre_v2, retbleed, SRSO and ITS. A later return thunk replaces an earlier one.
 func Select(cpu CPU, config *kconfig.Config, v release.Version, line cmdline.Line) Selection {
+	cpu = cpu.asReported()
 	s := &selector{cpu: cpu, config: config, line: line, release: v, tree: config.Tree(v)}
-	if !cpu.Intel && !s.tree.Has(release.AutoIBRS) {
+	reportsEIBRS := strings.HasPrefix(cpu.Report.Spectre, "eibrs") || cpu.Report.EIBRS == Yes
+	if !cpu.Intel && !reportsEIBRS && !s.tree.Has(release.AutoIBRS) {
 		s.cpu.EIBRS, s.unusedIBRS = false, cpu.EIBRS
 	}
 	s.parseMitigations()
 	if s.allOff && v < release.AttackVectors {
 		why := "mitigations=off overrides every other parameter."
-		return Selection{Plain, Ret, why, why}
+		return Selection{Indirect: Plain, Return: Ret, WhyIndirect: why, WhyReturn: why}
 	}
 	s.setReturn(Ret, "No return mitigation applies to this CPU.")
 	s.parseRetbleed()
@@ -107,6 +110,13 @@ func (s *selector) parseMitigations() {
 		s.allOff, s.offBy = true, "mitigations= with no_user_kernel and no_guest_host"
 	}
 	s.guestOnly = noUser && !s.allOff
+}
+
+// AllOff reports whether a line turns off all that is modelled here, on a kernel that knows attack vectors.
+func AllOff(line cmdline.Line) bool {
+	s := &selector{line: line, release: release.AttackVectors}
+	s.parseMitigations()
+	return s.allOff
 }
 
 var vectorNames = []string{"no_user_kernel", "no_user_user", "no_guest_host", "no_guest_guest", "no_cross_thread"}
@@ -181,6 +191,9 @@ func (s *selector) parseRetbleed() {
 			}
 		}
 	}
+	if s.retbleed == "auto" && !s.allOff {
+		s.retbleed = reportedOr(s.cpu.Report.Retbleed, "auto")
+	}
 	canStuff := s.built("CALL_DEPTH_TRACKING") && s.cpu.Intel
 	if s.retbleed == "stuff" && !canStuff && s.release >= release.BugsRework {
 		s.retbleed = "auto" // before spectre_v2 looks at it
@@ -222,8 +235,24 @@ func (s *selector) spectreCommand() (command, from string) {
 	return fallback, "CONFIG_MITIGATION_SPECTRE_V2=n"
 }
 
+// asReported replaces a command that leaves the choice to the kernel by the choice that the kernel reports.
+func (s *selector) asReported(command, from string) (string, string) {
+	reported := s.cpu.Report.Spectre
+	if reported == Unaffected {
+		reported = "off"
+	}
+	isLeftToKernel := command == "auto" && !s.allOff || command == "on" && reported != "off"
+	if !isLeftToKernel || reportedOr(reported, "") == "" {
+		return command, from
+	}
+	return reported, fromReport
+}
+
+// fromReport stands where a parameter's name would, in a sentence on what was chosen.
+const fromReport = "What this machine's kernel reports"
+
 func (s *selector) selectSpectre() {
-	command, from := s.spectreCommand()
+	command, from := s.asReported(s.spectreCommand())
 	lfence := strings.HasSuffix(command, "lfence") || command == "retpoline,amd"
 	thunks := lfence || strings.Contains(command, "retpoline")
 	var unmet string
@@ -251,8 +280,12 @@ func (s *selector) selectSpectre() {
 		mode, why = s.spectreAuto(command == "auto" || s.release < release.BugsRework)
 	case lfence:
 		mode, why = Lfence, from+" puts an lfence before each indirect call."
+	case thunks && from == fromReport:
+		mode, why = Retpoline, "This machine's kernel reports retpolines."
 	case thunks:
 		mode, why = Retpoline, from+" asks for retpolines."
+	case command == "ibrs":
+		s.OnEntry = "IBRS"
 	}
 	s.Indirect, s.WhyIndirect = mode, s.WhyIndirect+why
 }
@@ -266,6 +299,7 @@ func (s *selector) spectreAuto(mayUseIBRS bool) (Indirect, string) {
 	case s.eibrs:
 		return Plain, "This CPU has automatic IBRS, so it needs no retpolines."
 	case mayUseIBRS && needsIBRS && s.built("IBRS_ENTRY"):
+		s.OnEntry = "IBRS"
 		return Plain, "Retbleed defeats retpolines on this CPU, so the kernel sets IBRS on entry instead."
 	case s.built("RETPOLINE") && s.unusedIBRS:
 		return Retpoline, "This kernel does not know this CPU's automatic IBRS, so the default is retpolines."
@@ -296,6 +330,7 @@ func (s *selector) selectRetbleed() {
 		s.noThunk(leftToIBRS)
 	case (s.retbleed == "ibpb" || onlyIBPB) && s.built("IBPB_ENTRY"):
 		s.ibpb = true
+		s.OnEntry = "IBPB"
 		s.noThunk("Retbleed is met by an IBPB on kernel entry, which needs no thunk.")
 	case s.built("UNRET_ENTRY") && (s.retbleed == "unret" || !s.cpu.Intel):
 		s.setReturn(Retbleed, "Against Retbleed, every return goes through one ret that the kernel untrains on entry.")
@@ -312,11 +347,15 @@ func (s *selector) selectSRSO() {
 		s.WhyReturn += " nosmt=force makes SMT impossible, so this CPU needs nothing against SRSO."
 		return
 	}
-	const why = "This CPU has SRSO, so safe RET makes every return mispredict, on purpose."
-	fallback := s.unlessOff("safe-ret")
+	why := "This CPU has SRSO, so safe RET makes every return mispredict, on purpose."
+	if s.cpu.Report.SRSO == "safe-ret" {
+		why = "This machine's kernel reports safe RET, which makes every return mispredict, on purpose."
+	}
+	fallback := s.unlessOff(reportedOr(s.cpu.Report.SRSO, "safe-ret"))
 	command := s.option("spec_rstack_overflow", fallback, "off", "microcode", "safe-ret", "ibpb", "ibpb-vmexit")
 	switch {
 	case command == "ibpb" && s.built("IBPB_ENTRY"):
+		s.OnEntry = "IBPB"
 		s.setReturn(Ret, "spec_rstack_overflow=ibpb uses a barrier on kernel entry and cancels return thunks.")
 	case command != "safe-ret":
 		s.noThunk("spec_rstack_overflow=" + command + " leaves returns plain.")
@@ -336,7 +375,7 @@ func (s *selector) selectITS() {
 	if !s.cpu.ITS && s.option(name, "", "force") == "" || s.Return == CallDepth {
 		return
 	}
-	command := s.option(name, s.unlessOff("on"), "off", "on", "force", "vmexit", "stuff")
+	command := s.option(name, s.unlessOff(reportedOr(s.cpu.Report.ITS, "on")), "off", "on", "force", "vmexit", "stuff")
 	switch {
 	case !s.built("ITS") || !s.built("RETPOLINE") || !s.built("RETHUNK"):
 		s.noThunk("The kernel is built without the ITS mitigation.")
@@ -363,5 +402,9 @@ func (s Selection) String() string {
 		Ret: "plain returns", Retbleed: "retbleed thunk", SRSO: "safe RET", SRSOAlias: "safe RET",
 		ITSReturn: "ITS returns", CallDepth: "call depth tracking",
 	}
-	return indirect[s.Indirect] + ", " + returns[s.Return]
+	words := indirect[s.Indirect] + ", " + returns[s.Return]
+	if s.OnEntry != "" {
+		words += ", " + s.OnEntry + " on entry"
+	}
+	return words
 }

@@ -25,6 +25,7 @@ type Machine struct {
 	predictor []uint64
 	flags     flags
 	err       error
+	touched   uint64 // as code.Step.Data
 
 	unknownRegs  [16]bool
 	unknownStack [stackSize / granule]bool
@@ -50,7 +51,7 @@ func New(p *code.Program) *Machine {
 	m := &Machine{program: p}
 	for _, s := range p.Segments {
 		if s.Data {
-			m.data = append(m.data, code.Segment{Address: s.Address, Bytes: bytes.Clone(s.Bytes)})
+			m.data = append(m.data, code.Segment{Address: s.Address, Bytes: bytes.Clone(s.Bytes), Symbols: s.Symbols})
 		}
 	}
 	m.Regs[x86.RSP] = stackStart
@@ -112,6 +113,7 @@ func (m *Machine) step(s *code.Step) {
 	} else {
 		m.decodeAndExecute(segment.From(s.Address), s)
 	}
+	s.Data, m.touched = m.touched, 0
 	m.snapshot(s)
 }
 

@@ -1,0 +1,83 @@
+package cost
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/lsmlab/lsmlab/engine/internal/code"
+)
+
+// A call is hot if it has just been made many times, so that the caches hold all that it touches and the
+// predictors know its branches. It is cold if other work has run since, and left its code and data in the
+// second-level cache alone. A cold call has the events of a hot one, and more for what it meets first.
+
+// Firsts is the set of cold events that one step has.
+type Firsts uint32
+
+func (f *Firsts) add(e Event) { *f |= 1 << e }
+
+// All yields the events in order.
+func (f Firsts) All() iter.Seq[Event] {
+	return func(yield func(Event) bool) {
+		for e := firstCold; e < Events; e++ {
+			if f&(1<<e) != 0 && !yield(e) {
+				return
+			}
+		}
+	}
+}
+
+// lineSize is that of a cache line, in bytes.
+const lineSize = 64
+
+// A memory is the addresses that a call has met so far.
+type memory []uint64
+
+// meets reports whether an address is new, and remembers it.
+func (m *memory) meets(address uint64) bool {
+	isNew := !slices.Contains(*m, address)
+	if isNew {
+		*m = append(*m, address)
+	}
+	return isNew
+}
+
+// Meet returns what each step of a cold call meets first. events are the steps' own.
+func Meet(trace []code.Step, events []Event) []Firsts {
+	firsts := make([]Firsts, len(trace))
+	var lines, branches memory
+	for i := range trace {
+		s := &trace[i]
+		isCaller := i == 0 // which was already running
+		if lines.meets(s.Address/lineSize) && !isCaller {
+			firsts[i].add(CodeLine)
+		}
+		if s.Data != 0 && lines.meets(s.Data) {
+			firsts[i].add(DataLine)
+		}
+		switch {
+		case !s.Taken || s.Flow == code.Return:
+		case s.Indirect:
+			firsts[i].add(NewTarget)
+		case branches.meets(s.Address):
+			firsts[i].add(NewBranch)
+		}
+	}
+	return firsts
+}
+
+// AddFirsts returns the counts with those of a cold call's further events.
+func (n Counts) AddFirsts(firsts []Firsts) Counts {
+	for _, f := range firsts {
+		for e := range f.All() {
+			n[e]++
+		}
+	}
+	return n
+}
+
+// Hot returns the counts without their cold events.
+func (n Counts) Hot() Counts {
+	clear(n[firstCold:])
+	return n
+}

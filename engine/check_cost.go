@@ -78,7 +78,7 @@ func changeCost(from *Scenario, c *Change, cpuFrom string) *ChangeCost {
 }
 
 // extreme returns one end of a span: for each operation, the change whose size beats those on the other CPUs.
-// It bears the name of the CPU that does so for the first.
+// It bears the name of the CPU that does so for the last, which calls the most hooks.
 func extreme(all []*ChangeCost, beats func(a, b float64) bool) *ChangeCost {
 	end := *all[0]
 	end.Workloads = slices.Clone(end.Workloads)
@@ -88,7 +88,7 @@ func extreme(all []*ChangeCost, beats func(a, b float64) bool) *ChangeCost {
 				continue
 			}
 			end.Workloads[i] = w
-			if i == 0 {
+			if i == len(c.Workloads)-1 {
 				end.CPU, end.Title, end.GHz = c.CPU, c.Title, c.GHz
 			}
 		}

@@ -3,6 +3,7 @@ package engine
 import (
 	"encoding/hex"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -16,6 +17,7 @@ type Wrapper struct {
 	Compiled string `json:"compiled"`
 	Running  string `json:"running"`        // once boot, and the scenario's actions, have patched it
 	Real     bool   `json:"real,omitempty"` // it is a kernel image's, with the padding that follows it there
+	Code     *Code  `json:"-"`              // its listing; nil for a part that the compiler split off
 }
 
 // Wrappers returns every security_* function in the scenario's design, in order of name. They are the
@@ -26,30 +28,58 @@ func Wrappers(s Scenario) ([]Wrapper, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := k.meter()
-	var functions []meter.Patched
-	switch {
-	case m.HasReal(k.table()):
-		functions, err = m.RealFunctions()
-	case k.noCode != nil:
-		err = k.noCode
-	default:
-		functions, err = m.ModelFunctions(k.table())
+	isReal := k.meter().HasReal(k.table())
+	if !isReal && k.noCode != nil {
+		return nil, k.noCode
 	}
+	byName, err := k.listedWrappers(isReal)
 	if err != nil {
 		return nil, err
 	}
-
-	all := make([]Wrapper, 0, len(functions))
-	for _, f := range functions {
-		all = append(all, Wrapper{
-			Name:     f.Name,
-			Address:  fmt.Sprintf("%#x", f.Address),
-			Compiled: hex.EncodeToString(f.Compiled),
-			Running:  hex.EncodeToString(f.Running),
-			Real:     m.HasReal(k.table()),
-		})
+	if isReal {
+		functions, err := k.meter().RealFunctions()
+		if err != nil {
+			return nil, err
+		}
+		for _, f := range slices.Backward(functions) { // of two with one name, the first is kept
+			compiled, running := hex.EncodeToString(f.Compiled), hex.EncodeToString(f.Running)
+			byName[f.Name] = Wrapper{f.Name, fmt.Sprintf("%#x", f.Address), compiled, running, true, byName[f.Name].Code}
+		}
 	}
-	slices.SortStableFunc(all, func(a, b Wrapper) int { return strings.Compare(a.Name, b.Name) })
-	return slices.CompactFunc(all, func(a, b Wrapper) bool { return a.Name == b.Name }), nil
+	inOrder := func(a, b Wrapper) int { return strings.Compare(a.Name, b.Name) }
+	return slices.SortedFunc(maps.Values(byName), inOrder), nil
+}
+
+// listedWrappers lists the wrapper of every hook that is built, either the image's or the model's.
+func (k *kernel) listedWrappers(isReal bool) (map[string]Wrapper, error) {
+	byName := map[string]Wrapper{}
+	table := k.table()
+	for i := range table.Hooks {
+		h := &table.Hooks[i]
+		// Of hooks that share a wrapper, its namesake's listing marks the slots that a reader expects.
+		_, isListed := byName[h.Wrapper]
+		if !h.Built || isListed && h.Wrapper != "security_"+h.Name {
+			continue
+		}
+		err := k.meter().Follow(table, h, func(call meter.Call) {
+			if call.Listed == nil || call.Listed.Real != isReal {
+				return
+			}
+			c := k.code(call, table, h)
+			address := fmt.Sprintf("%#x", call.Listed.Function.Address)
+			byName[h.Wrapper] = Wrapper{h.Wrapper, address, bytesOf(c.Compiled), bytesOf(c.Running), isReal, c}
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return byName, nil
+}
+
+func bytesOf(listing []Instruction) string {
+	var digits strings.Builder
+	for _, in := range listing {
+		digits.WriteString(in.Bytes)
+	}
+	return digits.String()
 }

@@ -4,8 +4,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"maps"
-	"slices"
 
 	"github.com/lsmlab/lsmlab/engine"
 	"github.com/lsmlab/lsmlab/internal/sheet"
@@ -83,18 +81,14 @@ func (c *cli) printWrappers(s engine.Scenario, stage string) error {
 			"release": r.Kernel.Release, "catalog": r.Kernel.Catalog, "dispatch": r.Dispatch, "assumptions": r.Notes,
 		})
 	}
-	listings, err := listingsOf(s, &r, stage)
-	if err != nil {
-		return err
-	}
 	page := sheet.Sheet{Title: view.Plural(len(functions), "function") + ", " + stage + ", from the model"}
 	if isReal {
 		page.Title = view.Plural(len(functions), "function") + ", " + stage + ", from " + r.Kernel.Version
 	}
 	for _, w := range wrappers {
-		listing, listed := listings[w.Name]
-		if !listed {
-			listing = hexDump(functions[w.Name].Bytes)
+		listing := hexDump(functions[w.Name].Bytes)
+		if w.Code != nil {
+			listing = view.Listing(w.Name, view.Stage(w.Code, stage))
 		}
 		page.Add(sheet.Heading(w.Name+", at "+w.Address), listing)
 	}
@@ -103,25 +97,6 @@ func (c *cli) printWrappers(s engine.Scenario, stage string) error {
 	}
 	page.Notes(r.Notes...)
 	return c.print(nil, page)
-}
-
-// listingsOf returns the listing of each hook's wrapper, by the wrapper's name.
-func listingsOf(s engine.Scenario, boot *engine.Report, stage string) (map[string]sheet.Code, error) {
-	listings := map[string]sheet.Code{}
-	for _, hook := range slices.Sorted(maps.Keys(boot.Hooks)) {
-		s.Hook = hook
-		r, err := engine.Evaluate(s)
-		if err != nil {
-			return nil, err
-		}
-		// Of hooks that share a wrapper, its namesake's listing marks the slots that a reader expects.
-		_, taken := listings[r.Hook.Wrapper]
-		listed := r.Lane().Listed()
-		if listed != nil && (!taken || r.Hook.Wrapper == "security_"+hook) {
-			listings[r.Hook.Wrapper] = view.Listing(r.Hook.Wrapper, view.Stage(listed, stage))
-		}
-	}
-	return listings, nil
 }
 
 // hexDump shows a function that is no hook's own wrapper, such as a part that the compiler split off.

@@ -49,6 +49,10 @@ type Instruction struct {
 	Block string `json:"block,omitempty"` // "entry", "keys", "loop", "slot 3", "exit", "own work" or "padding"
 	C     string `json:"c,omitempty"`     // the statement that begins here, in outline
 
+	// These two are set in Running only. Its cycles add up to the call's.
+	Runs   int     `json:"runs,omitempty"`   // how often one call executes it
+	Cycles float64 `json:"cycles,omitempty"` // its own, and those of the thunks and callbacks that it leads to
+
 	Unmodelled string `json:"unmodelled,omitempty"` // how boot may change these bytes in a way that is not shown
 }
 
@@ -118,7 +122,8 @@ type Step struct {
 	PredictorDepth int `json:"predictor_depth"`
 }
 
-// A Moment is a run of steps that a reader takes as one event. Each step is in exactly one.
+// A Moment is a run of steps that a reader takes as one event. Each step is in exactly one,
+// and each moment ends with the instruction that its sentence is about.
 type Moment struct {
 	Kind     string  `json:"kind"`            // one of the Moment constants
 	Step     int     `json:"step"`            // how many steps have been executed when it ends
@@ -127,19 +132,20 @@ type Moment struct {
 	LSM      string  `json:"lsm,omitempty"`
 	Start    float64 `json:"start"` // cycles since the call began
 	Cycles   float64 `json:"cycles"`
-	Stall    bool    `json:"stall,omitempty"` // it is spent waiting
+	Stall    bool    `json:"stall,omitempty"` // its last instruction waits
 	Stops    bool    `json:"stops,omitempty"` // of MomentCallback: its answer ends the chain
 	Sentence string  `json:"sentence"`
 }
 
 // The kinds of moment.
 const (
-	MomentEnter    = "enter"    // from the caller to the dispatch
+	MomentEnter    = "enter"    // the caller's call
 	MomentSkip     = "skip"     // past keys that are off
 	MomentCall     = "call"     // to a callback: by its key, or by looking it up
 	MomentGuess    = "guess"    // a retpoline makes the stack and the return predictor disagree
 	MomentWait     = "wait"     // one instruction that stalls, on the way to a callback or back
-	MomentCallback = "callback" // a callback runs, and any BPF programs on it
+	MomentProgram  = "program"  // an attached BPF program runs
+	MomentCallback = "callback" // a callback answers, once any BPF programs on it have run
 	MomentLeave    = "leave"    // the way out, if the return after it stalls
 	MomentResult   = "result"   // always the last
 )

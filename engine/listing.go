@@ -54,6 +54,11 @@ func (c *Code) describeCall(l *listing.Listing, isRunning bool) {
 	listed := map[uint64][]Instruction{}
 	if isRunning {
 		listed[l.Function.Address] = c.Running
+		charges := l.Charges()
+		for i := range c.Running {
+			in := &c.Running[i]
+			in.Runs, in.Cycles = charges[in.Offset].Runs, cost.Round(charges[in.Offset].Cycles)
+		}
 	}
 	c.Trace = make([]Step, 0, len(l.Trace))
 	for s := range l.Steps() {

@@ -60,7 +60,7 @@ func TestTheTrackAgreesWithItsReport(t *testing.T) {
 				if m.Kind != engine.MomentCallback {
 					continue
 				}
-				got := eval[string](b, fmt.Sprintf("%s(%q, %v)", underToken, lane.Dispatch, m.Start+m.Cycles/2))
+				got := eval[string](b, fmt.Sprintf("%s(%q, %v)", underToken, lane.Dispatch, m.Start+m.Cycles))
 				if got != m.LSM {
 					t.Errorf("%+v, %s: while %s runs, the token is on %q", s, lane.Dispatch, m.LSM, got)
 				}

@@ -57,8 +57,9 @@ const (
 	Callback
 	RetpolineThunk
 	ReturnThunk
-	ProgramEntry // __bpf_prog_enter, which stands for the work of a trampoline
-	Opaque       // stands for a real function that is not dispatch
+	ProgramEntry    // __bpf_prog_enter, which stands for the work of a trampoline
+	AttachedProgram // a BPF program
+	Opaque          // stands for a real function that is not dispatch
 )
 
 // Contains reports whether an address lies in the symbol.

@@ -1,14 +1,14 @@
 package listing
 
 import (
-	"strconv"
+	"slices"
 
 	"github.com/lsmlab/lsmlab/engine/internal/code"
 	"github.com/lsmlab/lsmlab/engine/internal/cost"
-	"github.com/lsmlab/lsmlab/engine/internal/kernel/dispatch"
 )
 
-// A Moment is a run of steps that a reader takes as one event. The engine's type of that name describes the fields.
+// A Moment is a run of steps that a reader takes as one event. It ends with the instruction that its sentence is
+// about. The engine's type of that name describes the fields.
 type Moment struct {
 	Kind     string
 	Step     int
@@ -29,15 +29,18 @@ const (
 	call     = "call"
 	guess    = "guess"
 	wait     = "wait"
+	program  = "program"
 	callback = "callback"
 	leave    = "leave"
 	result   = "result"
 )
 
-// A beat is the kind of moment that one step belongs to, and for whom.
-type beat struct {
-	kind string
-	slot int
+// A landmark is a step that is worth a sentence.
+type landmark struct {
+	step  int // an index in the trace
+	kind  string
+	slot  int
+	count int // of a skip: how many slots it passes
 }
 
 // Moments divides the trace of a hook's call into events.
@@ -45,133 +48,78 @@ func (l *Listing) Moments() []Moment {
 	if l.hook.Hook == nil || len(l.Trace) == 0 {
 		return nil
 	}
-	beats := l.beats()
 	stopper := l.hook.stopper()
-	moments := make([]Moment, 0, 4+5*len(l.hook.Callbacks))
-	clock := 0.0
-	for first := 0; first < len(beats); {
-		end := first + 1
-		for end < len(beats) && continues(beats[first], beats[end]) {
-			end++
-		}
-
-		b := beats[first]
-		m := Moment{Kind: b.kind, Step: end, Slot: l.hook.position(b.slot), Start: cost.Round(clock)}
-		for i := first; i < end; i++ {
-			clock += l.cycles(i)
+	var moments []Moment
+	clock, done := 0.0, 0
+	for _, mark := range l.landmarks() {
+		m := Moment{Kind: mark.kind, Step: mark.step + 1, Count: mark.count, Start: cost.Round(clock)}
+		for ; done < m.Step; done++ {
+			clock += l.cycles(done)
 		}
 		m.Cycles = cost.Round(cost.Round(clock) - m.Start)
-		m.Stall = b.kind == wait || b.kind == result && l.Events[end-1].Stall()
-		m.Stops = b.kind == callback && b.slot == stopper
-		if b.kind == skip {
-			m.Count = beats[end-1].slot - b.slot + 1
-		} else {
-			m.LSM = l.hook.owner(b.slot)
+		m.Slot = l.hook.position(mark.slot)
+		if mark.kind != skip {
+			m.LSM = l.hook.owner(mark.slot)
 		}
-		m.Sentence = l.tell(m, b.slot)
-
+		m.Stall = l.Events[mark.step].Stall()
+		m.Stops = mark.kind == callback && mark.slot == stopper
+		m.Sentence = l.tell(m, mark)
 		moments = append(moments, m)
-		first = end
 	}
 	return moments
 }
 
-func continues(first, next beat) bool {
-	if first.kind == skip {
-		return next.kind == skip
+// landmarks returns them in the trace's order. The first step is one, and so is the last.
+func (l *Listing) landmarks() []landmark {
+	last := len(l.Trace) - 1
+	slots := l.slots()
+	marks := []landmark{{step: 0, kind: enter, slot: code.NoSlot}}
+	for i := 1; i < last; i++ {
+		mark := landmark{step: i, kind: l.kindOf(i), slot: slots[i]}
+		previous := &marks[len(marks)-1]
+		switch {
+		case mark.kind == skip && previous.kind == skip:
+			previous.step = i
+			previous.count = mark.slot - previous.slot + 1
+		case mark.kind == skip:
+			mark.count = 1
+			marks = append(marks, mark)
+		case mark.kind != "":
+			marks = append(marks, mark)
+		}
 	}
-	return first == next && first.kind != wait
-}
-
-// beats classifies every step.
-func (l *Listing) beats() []beat {
-	beats := make([]beat, len(l.Trace))
 	for _, e := range l.excursions {
-		l.markExcursion(beats, e)
+		marks = append(marks,
+			landmark{step: e.call, kind: call, slot: e.slot},
+			landmark{step: l.answer(e), kind: callback, slot: e.slot})
 	}
-	start := l.firstDispatch()
 	if l.hook.Static && l.hook.OwnLoop {
-		l.markRestOfRow(beats, start)
+		marks = append(marks, l.restOfRow()...)
 	}
-
-	// The function's other steps prepare for whatever comes next, so they are classified from the end.
-	ahead := beat{leave, code.NoSlot}
-	for i := len(beats) - 1; i >= 0; i-- {
-		note := l.notes[i]
-		switch {
-		case beats[i].kind == call:
-			ahead = beats[i]
-		case beats[i].kind != "":
-		case i < start:
-			beats[i] = beat{enter, code.NoSlot}
-		case l.isKeyOff(note):
-			ahead = beat{skip, note.Slot}
-			beats[i] = ahead
-		default:
-			beats[i] = ahead
-		}
-	}
-
-	// The result is the last step, with the way out as well unless that step stalls.
-	last := len(beats) - 1
-	beats[last] = beat{result, code.NoSlot}
-	for i := last - 1; i >= 0 && beats[i].kind == leave && !l.Events[last].Stall(); i-- {
-		beats[i] = beats[last]
-	}
-	return beats
+	marks = append(marks, landmark{step: last, kind: result, slot: code.NoSlot})
+	slices.SortStableFunc(marks, func(a, b landmark) int { return a.step - b.step })
+	return marks
 }
 
-func (l *Listing) markExcursion(beats []beat, e excursion) {
-	first := e.call
-	if first > 1 && l.Trace[first-1].Action == code.Fence {
-		first--
-		beats[first-1] = beat{call, e.slot} // the steps that lead up to the fence take their kind from this one
+// kindOf says what kind of landmark a step is by its role alone, if any.
+func (l *Listing) kindOf(i int) string {
+	step, note := &l.Trace[i], l.notes[i]
+	overwritesReturn := step.Symbol.Purpose == code.RetpolineThunk &&
+		step.Flow == code.Next && l.Trace[i-1].Flow == code.Call && l.Trace[i-1].Symbol == step.Symbol
+	last := len(l.Trace) - 1
+	switch {
+	case l.Events[i].Stall():
+		return wait
+	case overwritesReturn:
+		return guess
+	case step.Symbol.Purpose == code.AttachedProgram && note.Role == code.RoleResult:
+		return program
+	case l.isKeyOff(note):
+		return skip
+	case note.Role == code.RoleReturn && l.inFunction(i) && l.Events[last].Stall():
+		return leave
 	}
-	waited := false
-	for i := first; i < e.end; i++ {
-		kind := call
-		switch {
-		case l.Events[i].Stall():
-			kind = wait
-			waited = true
-		case i >= e.entry || waited:
-			kind = callback
-		case l.Events[i] == cost.Free:
-			kind = guess
-		}
-		beats[i] = beat{kind, e.slot}
-	}
-}
-
-// markRestOfRow marks the laps of a hook's own loop after its last callback, in which it finds every key off.
-func (l *Listing) markRestOfRow(beats []beat, from int) {
-	slot := 0
-	if len(l.excursions) > 0 {
-		last := l.excursions[len(l.excursions)-1]
-		from = last.end
-		slot = last.slot + 1
-	}
-	end := len(beats) - 1
-	for end > from && l.notes[end-1].Role != code.RoleWalk {
-		end--
-	}
-	if end <= from || slot >= l.hook.Slots {
-		return
-	}
-	for i := from; i < end; i++ {
-		beats[i] = beat{skip, slot}
-	}
-	beats[end-1].slot = l.hook.Slots - 1
-}
-
-// firstDispatch returns the index of the first step that is part of dispatch, or of the last step.
-func (l *Listing) firstDispatch() int {
-	for i := range l.Trace {
-		if l.notes[i].Role.Dispatches() {
-			return i
-		}
-	}
-	return len(l.Trace) - 1
+	return ""
 }
 
 func (l *Listing) isKeyOff(note *code.Note) bool {
@@ -182,79 +130,35 @@ func (l *Listing) isKeyOff(note *code.Note) bool {
 	return filled == nil || !filled.On
 }
 
-// tell says in a sentence what happens in a moment.
-func (l *Listing) tell(m Moment, slot int) string {
-	last := &l.Trace[m.Step-1]
-	switch m.Kind {
-	case enter:
-		return "The kernel calls " + l.Function.Name + "."
-	case skip:
-		return l.tellSkip(m)
-	case call:
-		return l.tellCall(l.hook.callback(slot))
-	case guess:
-		return "The retpoline puts the callback's address on the stack, " +
-			"but the return predictor still points at a trap."
-	case wait:
-		return tellWait(l.Events[m.Step-1], m.Cycles)
-	case callback:
-		return l.tellAnswer(l.hook.callback(slot), m.Stops)
-	case leave:
-		return "No callback is left to call, so the hook prepares to return."
+// answer returns the step at which a callback has its say: the last to set its result, or on a void hook its return.
+func (l *Listing) answer(e excursion) int {
+	role := code.RoleResult
+	if l.hook.Void {
+		role = code.RoleReturn
 	}
-	sentence := l.Function.Name + " returns."
-	if last.Result == code.Unknown && !l.hook.Void {
-		sentence = l.Function.Name + " returns a value that depends on its own work."
-	} else if !l.hook.Void {
-		sentence = l.Function.Name + " returns " + dispatch.Value(int(int32(last.Result))) + "."
+	// After a tail call, the callback's return is the hook's too. That step is left for the result.
+	for i := min(e.end, len(l.Trace)-1) - 1; i > e.entry; i-- {
+		if l.notes[i].Role == role {
+			return i
+		}
 	}
-	if m.Stall {
-		sentence += " " + tellWait(l.Events[m.Step-1], m.Cycles)
-	}
-	return sentence
+	return e.entry
 }
 
-func (l *Listing) tellSkip(m Moment) string {
-	outcome := "so the call passes straight by."
-	if l.hook.OwnLoop {
-		outcome = "but the loop has to read memory to find that out."
+// restOfRow finds the laps of a hook's own loop after its last callback, in which it finds every key off.
+func (l *Listing) restOfRow() []landmark {
+	from, slot := 0, 0
+	if len(l.excursions) > 0 {
+		last := l.excursions[len(l.excursions)-1]
+		from, slot = last.end, last.slot+1
 	}
-	first := strconv.Itoa(m.Slot)
-	if m.Count == 1 {
-		return "The key of slot " + first + " is off, " + outcome
+	if slot >= l.hook.Slots {
+		return nil
 	}
-	last := strconv.Itoa(m.Slot + m.Count - 1)
-	return "The keys of slots " + first + " to " + last + " are off, " + outcome
-}
-
-func (l *Listing) tellCall(c *dispatch.Callback) string {
-	switch {
-	case !l.hook.Static:
-		return "The hook follows the list to " + c.LSM + "'s node, and calls the address that it finds there."
-	case l.hook.OwnLoop:
-		return "The hook finds " + c.LSM + "'s slot in its table, and calls the address that it finds there."
+	for i := len(l.Trace) - 2; i >= from; i-- {
+		if l.notes[i].Role == code.RoleWalk {
+			return []landmark{{step: i, kind: skip, slot: slot, count: l.hook.Slots - slot}}
+		}
 	}
-	return "The key of " + c.LSM + "'s slot is on, so the hook jumps there and calls " + c.Name + " directly."
-}
-
-func tellWait(e cost.Event, cycles float64) string {
-	waits := "waits about " + strconv.Itoa(int(cycles+0.5)) + " cycles"
-	switch e {
-	case cost.Lfence:
-		return "An lfence " + waits + ", until the callback's address is known."
-	case cost.ReturnSRSO:
-		return "Safe RET makes the CPU guess this return wrongly, on purpose, so it " + waits + "."
-	}
-	return "The CPU guesses wrongly, runs into the trap, and " + waits + " for the callback's real address."
-}
-
-func (l *Listing) tellAnswer(c *dispatch.Callback, stops bool) string {
-	sentence := c.LSM + "'s callback runs"
-	if !l.hook.Void {
-		sentence = c.LSM + " answers " + dispatch.Value(l.hook.Returns.Answer(l.hook.Hook, c))
-	}
-	if stops {
-		return sentence + ", which ends the chain."
-	}
-	return sentence + "."
+	return nil
 }

@@ -60,6 +60,33 @@ func (l *Listing) Steps() iter.Seq[*Step] {
 // cycles returns the price of a step.
 func (l *Listing) cycles(i int) float64 { return l.Cycles(i, l.profile) }
 
+// A Charge is what one instruction of the function takes of a call.
+type Charge struct {
+	Runs   int
+	Cycles float64 // its own, and those of the thunks and callbacks that it leads to
+}
+
+// Charges shares the call's cycles among the function's instructions, by offset.
+// The first instruction also bears the call that entered the function.
+func (l *Listing) Charges() map[int]Charge {
+	charges := map[int]Charge{}
+	offset := 0
+	for i := range l.Trace {
+		address := l.Trace[i].Address
+		isOwn := l.Function.Contains(address)
+		if isOwn {
+			offset = int(address - l.Function.Address)
+		}
+		charge := charges[offset]
+		if isOwn {
+			charge.Runs++
+		}
+		charge.Cycles += l.cycles(i)
+		charges[offset] = charge
+	}
+	return charges
+}
+
 func (l *Listing) guessed(s *code.Step) (places []Place) {
 	for _, address := range l.Program.Speculate(s.Guess) {
 		place := l.place(address)
@@ -106,6 +133,9 @@ func (l *Listing) slots() []int {
 		slots[i] = l.notes[i].Slot
 	}
 	for _, e := range l.excursions {
+		if e.call > 0 && l.Trace[e.call-1].Action == code.Fence {
+			slots[e.call-1] = e.slot
+		}
 		for i := e.call; i < e.end; i++ {
 			slots[i] = e.slot
 		}

@@ -22,7 +22,9 @@ func (g *generator) trampoline(stub uint64) uint64 {
 	exit := leaf(code.Symbol{Name: "__bpf_prog_exit"}, func() {})
 	var programs []uint64
 	for _, p := range g.hook.Programs {
-		programs = append(programs, leaf(code.Symbol{Name: "bpf_prog_" + strconv.Itoa(p.Number)}, func() {
+		program := code.Symbol{Name: "bpf_prog_" + strconv.Itoa(p.Number), Purpose: code.AttachedProgram}
+		programs = append(programs, leaf(program, func() {
+			g.Role = code.RoleResult
 			g.Set(eax, p.Returns, "The attached program's verdict.")
 		}))
 	}
@@ -45,7 +47,9 @@ func (g *generator) trampoline(stub uint64) uint64 {
 		g.Emit(x86.Op32(x86.Mov, verdict, eax), "Saves its verdict.")
 		g.Call(exit, "Leaves the RCU section.")
 		if !g.hook.Void {
+			g.Role = code.RoleResult
 			g.Emit(x86.Op32(x86.Mov, eax, verdict), "Loads the verdict.")
+			g.Role = code.RoleWork
 			g.ifResult(x86.NE, 0, out, "Did the program object?", "Any verdict but 0 is the stub's answer.")
 		}
 	}

@@ -1,4 +1,4 @@
-package engine_test
+package listing_test
 
 import (
 	"fmt"
@@ -11,6 +11,15 @@ import (
 	"github.com/lsmlab/lsmlab/engine"
 	"github.com/lsmlab/lsmlab/internal/shared"
 )
+
+func evaluate(t *testing.T, s engine.Scenario) engine.Report {
+	t.Helper()
+	r, err := engine.Evaluate(s)
+	if err != nil {
+		t.Fatalf("%s: %v", s.Link(), err)
+	}
+	return r
+}
 
 // outline prints what views draw a listing and a call from.
 func outline(c *engine.Code) string {
@@ -30,7 +39,9 @@ func outline(c *engine.Code) string {
 		b.WriteString(strings.TrimRight(line, " ") + "\n")
 	}
 	for _, m := range c.Moments {
-		fmt.Fprintf(&b, "%3d %-8s %2d %6.2f  %s\n", m.Step, m.Kind, m.Slot, m.Cycles, m.Sentence)
+		marked := c.Trace[m.Step-1]
+		mnemonic, _, _ := strings.Cut(marked.Text, " ")
+		fmt.Fprintf(&b, "%-8s %2d %-6s in %-28s %s\n", m.Kind, m.Slot, mnemonic, marked.Function, m.Sentence)
 	}
 	return b.String()
 }
@@ -41,6 +52,7 @@ func TestOutlines(t *testing.T) {
 		{Preset: "series", Hook: "file_open", Return: map[string]int{"bpf": -1}},
 		{Preset: "series", Hook: "task_free", Cmdline: "spectre_v2=retpoline,lfence retbleed=off", CPU: "zen5"},
 		{Preset: "series", Hook: "vm_enough_memory", Cmdline: "mitigations=off", Set: []string{"JUMP_LABEL=n"}},
+		{Hook: "file_open", Cmdline: "lsm=bpf", Do: []string{"attach file_open -1"}},
 	} {
 		r := evaluate(t, s)
 		for _, lane := range []engine.Lane{r.List, r.Static} {
@@ -94,30 +106,17 @@ func checkLane(lane *engine.Lane, wrapper string) error {
 		}
 	}
 
-	ran := []string{}
-	steps, clock := 0, 0.0
-	for _, m := range c.Moments {
-		if m.Step <= steps || math.Abs(m.Start-clock) > 0.001 {
-			return fmt.Errorf("%+v does not follow the moment before", m)
-		}
-		steps = m.Step
-		clock += m.Cycles
-		if m.Kind == engine.MomentCall {
-			ran = append(ran, lane.Slots[m.Slot].Callback.Callback)
-		}
-		if m.Kind == engine.MomentSkip && lane.Slots[m.Slot+m.Count-1].Enabled {
-			return fmt.Errorf("%+v skips a key that is on", m)
-		}
+	column, runs := 0.0, 0
+	for _, in := range c.Running {
+		column += in.Cycles
+		runs += in.Runs
 	}
-	switch {
-	case steps != len(c.Trace) || math.Abs(clock-c.Cost.Cycles) > 0.011:
-		return fmt.Errorf("the moments end at step %d and cycle %v", steps, clock)
-	case c.Moments[0].Kind != engine.MomentEnter || c.Moments[len(c.Moments)-1].Kind != engine.MomentResult:
-		return fmt.Errorf("the moments do not run from entering to the result")
-	case !slices.Equal(ran, lane.Call.Ran):
-		return fmt.Errorf("the moments call %q, and the rule %q", ran, lane.Call.Ran)
+	isOthers := func(step engine.Step) bool { return step.Function != wrapper }
+	own := len(slices.DeleteFunc(slices.Clone(c.Trace), isOthers))
+	if math.Abs(column-c.Cost.Cycles) > 0.05 || runs != own {
+		return fmt.Errorf("the instructions run %d times in %v cycles; want %d in %v", runs, column, own, c.Cost.Cycles)
 	}
-	return nil
+	return checkMoments(lane)
 }
 
 // A callback stays where it is when its module moves, so the call's bytes change.

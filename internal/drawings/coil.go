@@ -48,7 +48,7 @@ func (t turn) path(base float64) Path {
 func coil(c *canvas, slots []engine.Slot) {
 	const lowest, pitch = 58, 30
 	lead := c.either(14, 30)
-	spans, widths, upright := fitSlots(c, slots, c.width-2*lead)
+	spans, widths, upright := fitSlots(c, &trip{Lane: &engine.Lane{Slots: slots}}, c.width-2*lead)
 	filled, angle := 0, 0.0
 	if upright {
 		angle = -90

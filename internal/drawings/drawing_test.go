@@ -48,6 +48,10 @@ func eachReport(t *testing.T, count int, try func(*testing.T, *engine.Report)) {
 			s.Return = map[string]int{pick(random, r.List.Slots).LSM: -13}
 			r = evaluate(t, s)
 		}
+		if random.IntN(3) == 0 && r.Hook.Name == "file_open" && slices.Contains(r.Active, "bpf") {
+			s.Do = []string{"attach file_open -13", "attach file_open 0"}[random.IntN(2):]
+			r = evaluate(t, s)
+		}
 		t.Run(s.Link(), func(t *testing.T) { try(t, r) })
 	}
 }

@@ -2,7 +2,6 @@ package drawings
 
 import (
 	"math"
-	"net/url"
 	"slices"
 	"strconv"
 
@@ -92,14 +91,6 @@ type layout struct {
 	trap     func(w wait, at Point) (spur Path, note Point)
 }
 
-// A station is where a slot's module stands.
-type station struct {
-	slot    int
-	centre  Point
-	width   float64
-	upright bool
-}
-
 func (t track) lane(c *canvas, trip *trip) {
 	top := t.heading(c, trip)
 	var l layout
@@ -160,41 +151,6 @@ func (t track) how(trip *trip) string {
 	return "The way is set once, at boot."
 }
 
-func (t track) station(c *canvas, trip *trip, s station) {
-	slot := trip.Slots[s.slot]
-	face, letters, height := "tag", "on-tag", float64(chipHeight)
-	if !slot.Ran {
-		face, letters = "tag-idle", "soft"
-	}
-	if s.upright && c.narrow() {
-		height = 18
-	}
-	chip := c.plaque(face, letters, slot.LSM, s.centre, s.width, height)
-	chip.Key = slot.Callback.Callback
-	if s.upright {
-		chip.Angle = -90
-	}
-	refuses := trip.refused && trip.visits[len(trip.visits)-1].slot == s.slot
-	if refuses {
-		corner := Point{s.width/2 - 1, -height / 2}
-		chip.Shapes = append(chip.Shapes, (&canvas{}).noEntry(corner))
-	}
-	if t.Refusals && t.Hook.Type != "void" && slot.Enabled {
-		chip.Edit = "return." + url.QueryEscape(slot.LSM) + "="
-		if !refuses {
-			chip.Edit += "-EACCES"
-		}
-	}
-}
-
-// noEntry is the road sign, for a module that refuses.
-func (c *canvas) noEntry(centre Point) *Shape {
-	return c.group(centre, func(c *canvas) {
-		c.dot("token", Point{}, 9)
-		c.block("blank", Point{-5, -1.5}, 10, 3)
-	})
-}
-
 // ends names the call where it starts, and its outcome where it finishes.
 func (t track) ends(c *canvas, trip *trip, y float64) {
 	outcome := trip.outcome(t.Hook)
@@ -217,6 +173,10 @@ func waits(c *canvas, trip *trip, l layout, motion *Motion) {
 		span := w.standing()
 		at := motion.Position((span.From + span.To) / 2)
 		spur, note := l.trap(w, at)
+		if w.place == inCallback { // the token is under the program, where there is no room for a trap or a note
+			_, note = l.trap(w, l.path.At(l.stops[w.visit].after))
+			w.guessed = false
+		}
 		c.during(span, func(c *canvas) {
 			c.dot("halo", at, 16)
 			if w.guessed {
@@ -274,7 +234,7 @@ func (t track) clock() *Clock {
 	}
 	c.End, c.Still = slowest.total, slowest.total
 	for _, v := range slowest.visits {
-		c.Frames = append(c.Frames, v.arrives)
+		c.Frames = append(c.Frames, v.arrives())
 	}
 	// The still is the first wait at the junction by which any other lane has finished.
 	for _, w := range slices.Backward(slowest.waits) {
@@ -297,7 +257,11 @@ func (t track) summary() string {
 	for _, trip := range t.trips {
 		var names []string
 		for _, v := range trip.visits {
-			names = append(names, trip.Slots[v.slot].LSM)
+			name := trip.Slots[v.slot].LSM
+			if trip.hasPrograms(v.slot) {
+				name += " (with " + plural(len(trip.programs), "program") + ")"
+			}
+			names = append(names, name)
 		}
 		asked := "no module is asked"
 		if len(names) > 0 {

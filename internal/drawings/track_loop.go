@@ -11,10 +11,12 @@ const margin = 9
 //	──────┴────────────────────┴──────
 func loop(c *canvas, t *trip, top float64) layout {
 	var filled []int
-	width := 0.0
+	var chip, width float64 // of the widest module's chip, and of the widest station
 	for i, slot := range t.Slots {
 		if slot.LSM != "" {
-			filled, width = append(filled, i), max(width, c.chipWidth(slot.LSM))
+			filled = append(filled, i)
+			chip = max(chip, c.chipWidth(slot.LSM))
+			width = max(width, t.stationWidth(c, i))
 		}
 	}
 	pitch := c.either(30, 32)
@@ -44,7 +46,7 @@ func loop(c *canvas, t *trip, top float64) layout {
 		in := from(junction).easeTo(at.plus(-width/2, 0)).lineTo(at)
 		out := from(at).lineTo(at.plus(width/2, 0)).easeTo(merge)
 		ways[slot], l.rails = [2]Path{in, out}, l.rails.then(in).then(out)
-		l.stations = append(l.stations, station{slot: slot, centre: at, width: width})
+		l.stations = append(l.stations, station{slot: slot, centre: at, width: max(chip, t.stationWidth(c, slot))})
 	}
 
 	l.path = from(start)

@@ -27,7 +27,7 @@ const bladeLength = 12
 //	──●────────────●─────────────○──○──○──────
 func (t track) straight(c *canvas, trip *trip, top float64) layout {
 	lead, tail := c.either(22, 50), c.either(26, 70)
-	spans, widths, upright := fitSlots(c, trip.Slots, c.width-lead-tail)
+	spans, widths, upright := fitSlots(c, trip, c.width-lead-tail)
 	level, base := top+20, top+66
 	if upright {
 		tallest := 0.0
@@ -86,7 +86,8 @@ func (t track) straight(c *canvas, trip *trip, top float64) layout {
 }
 
 // fitSlots shares a line's length among slots. Chips stand upright if they do not fit side by side.
-func fitSlots(c *canvas, slots []engine.Slot, length float64) (spans, widths []float64, upright bool) {
+func fitSlots(c *canvas, t *trip, length float64) (spans, widths []float64, upright bool) {
+	slots := t.Slots
 	const leastEmpty, mostEmpty, leastRoom, mostRoom, uprightSpan = 7.0, 30.0, 4.0, 100.0, 24.0
 	var filled, empty, chips float64
 	widths = make([]float64, len(slots))
@@ -95,7 +96,7 @@ func fitSlots(c *canvas, slots []engine.Slot, length float64) (spans, widths []f
 			empty++
 			continue
 		}
-		widths[i] = c.chipWidth(slot.LSM)
+		widths[i] = t.stationWidth(c, i)
 		filled, chips = filled+1, chips+widths[i]
 	}
 	upright = chips+filled*leastRoom+empty*leastEmpty > length

@@ -53,7 +53,7 @@ func checkLane(t *testing.T, shapes []*Shape, lane *engine.Lane) {
 			continue
 		}
 		const chipReach = 30
-		callback, time := lane.Slots[m.Slot].Callback.Callback, m.Start+m.Cycles/2
+		callback, time := lane.Slots[m.Slot].Callback.Callback, m.Start+m.Cycles
 		if token.Position(time).distance(centres[callback]) > chipReach {
 			t.Errorf("%s: at %.1f the token is not at %s", lane.Dispatch, time, callback)
 		}
@@ -67,6 +67,22 @@ func checkLane(t *testing.T, shapes []*Shape, lane *engine.Lane) {
 	turnedBack := token.Position(forever).X < margin+1
 	if lane.Call.Result == -13 && !turnedBack || lane.Call.Result >= 0 && turnedBack {
 		t.Errorf("%s: the result is %d, but turned back is %v", lane.Dispatch, lane.Call.Result, turnedBack)
+	}
+}
+
+func TestTrackDrawsAnAttachedProgram(t *testing.T) {
+	for _, line := range []string{"lsm=bpf", "lsm=bpf,landlock,apparmor,tomoyo", ""} {
+		r := evaluate(t, engine.Scenario{Hook: "file_open", Cmdline: line, Do: []string{"attach file_open -1"}})
+		f := Track(r, TrackOptions{Bars: true})
+		sound(t, f)
+		for _, p := range f.Pictures {
+			for i, lane := range []*engine.Lane{&r.List, &r.Static} {
+				checkLane(t, p.Shapes[i].Shapes, lane)
+				if !says(p.Shapes[i].Shapes, "program") {
+					t.Errorf("%q at %v px: the %s lane has no program", line, p.Width, lane.Dispatch)
+				}
+			}
+		}
 	}
 }
 

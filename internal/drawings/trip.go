@@ -15,14 +15,18 @@ type trip struct {
 	total   float64
 	timed   bool // it has a trace; without one its times only keep things in order
 	refused bool
+
+	programs []engine.Program // those attached to the hook
 }
 
 // A visit is one callback's turn.
 type visit struct {
-	slot    int
-	arrives float64
-	Span    // from the call that sets out for it to the end of its return
+	Span        // while the call works on its behalf
+	inside Span // from the callback's first instruction to its answer
+	slot   int
 }
+
+func (v visit) arrives() float64 { return (v.inside.From + v.inside.To) / 2 }
 
 // A wait is a stall.
 type wait struct {
@@ -38,6 +42,7 @@ type place int
 const (
 	onTheWay place = iota // in some helper of the wrapper's
 	beforeCallback
+	inCallback // on the way to a BPF program, or back
 	afterCallback
 	atTheEnd
 )
@@ -46,7 +51,13 @@ func newTrip(r *engine.Report, lane *engine.Lane) *trip {
 	t := &trip{Lane: lane, timed: lane.Code != nil && len(lane.Code.Moments) > 0}
 	for i, slot := range lane.Slots {
 		if slot.Ran {
-			t.visits = append(t.visits, visit{slot: i, arrives: float64(len(t.visits)) + 0.5})
+			turn := float64(len(t.visits)) + 0.5
+			t.visits = append(t.visits, visit{slot: i, inside: Span{turn, turn}})
+		}
+	}
+	for _, p := range r.Programs {
+		if p.Hook == r.Hook.Name {
+			t.programs = append(t.programs, p)
 		}
 	}
 	t.total = max(float64(len(t.visits)), 0.4)
@@ -59,41 +70,43 @@ func newTrip(r *engine.Report, lane *engine.Lane) *trip {
 
 // follow times the visits and finds the waits.
 func (t *trip) follow(code *engine.Code) {
-	now, steps := 0.0, 0
-	reached := make([]bool, len(t.visits)) // whose callbacks have been entered
+	answers := map[int]bool{} // the steps at which a callback answers
 	for _, m := range code.Moments {
-		i := slices.IndexFunc(t.visits, func(v visit) bool { return v.slot == m.Slot })
-		w := wait{visit: i}
-		switch {
-		case m.Kind == engine.MomentResult:
-			w.place = atTheEnd
-		case m.Kind == engine.MomentWait && i >= 0 && reached[i]:
-			w.place = afterCallback
-		case m.Kind == engine.MomentWait && i >= 0:
-			w.place = beforeCallback
-		}
-		began := now
-		for _, step := range code.Trace[steps:m.Step] {
-			if step.Stall {
-				w.Span, w.guessed = Span{now, now + step.Cycles}, len(step.Guess) > 0
-				t.waits = append(t.waits, w)
+		answers[m.Step-1] = answers[m.Step-1] || m.Kind == engine.MomentCallback
+	}
+	places := make([]place, len(t.visits)) // how far each visit has come
+	now := 0.0
+	for n, step := range code.Trace {
+		span := Span{now, now + step.Cycles}
+		now = span.To
+		w := wait{Span: span, guessed: len(step.Guess) > 0}
+		w.visit = slices.IndexFunc(t.visits, func(v visit) bool { return v.slot == step.Slot })
+		if w.visit >= 0 {
+			v, at := &t.visits[w.visit], &places[w.visit]
+			if *at == onTheWay {
+				*at, v.From = beforeCallback, span.From
 			}
-			now += step.Cycles
+			if *at == beforeCallback && step.Function == t.Slots[v.slot].Callback.Callback {
+				*at, v.inside.From = inCallback, span.From
+			}
+			if answers[n] {
+				*at, v.inside.To = afterCallback, span.To
+			}
+			v.To, w.place = span.To, *at
 		}
-		steps = m.Step
-		if i < 0 || m.Kind == engine.MomentSkip {
-			continue
+		if n == len(code.Trace)-1 {
+			w.place = atTheEnd
 		}
-		v := &t.visits[i]
-		if v.To == 0 {
-			v.From = began
+		if step.Stall {
+			t.waits = append(t.waits, w)
 		}
-		if m.Kind == engine.MomentCallback && !reached[i] {
-			v.arrives, reached[i] = (began+now)/2, true
-		}
-		v.To = now
 	}
 	t.total = now
+}
+
+// hasPrograms reports whether a slot holds bpf's stub, with programs attached to it.
+func (t *trip) hasPrograms(slot int) bool {
+	return len(t.programs) > 0 && t.Slots[slot].Callback.Callback == "bpf_lsm_"+t.programs[0].Hook
 }
 
 // waited returns the cycles spent in stalls.
@@ -147,13 +160,15 @@ func (t *trip) motion(c course) *Motion {
 	m := &Motion{Path: c.path, Marks: []Mark{{0, 0}}}
 	var aside []Span
 	for i, v := range t.visits {
-		m.Marks = append(m.Marks, Mark{v.arrives, c.stops[i].callback})
+		m.Marks = append(m.Marks, Mark{v.inside.From, c.stops[i].callback}, Mark{v.inside.To, c.stops[i].callback})
 	}
 	for _, w := range t.waits {
 		var distance float64
 		switch w.place {
 		case beforeCallback:
 			distance = c.stops[w.visit].before
+		case inCallback:
+			continue
 		case afterCallback:
 			distance = c.stops[w.visit].after
 		case atTheEnd:

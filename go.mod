@@ -32,8 +32,8 @@ require (
 	github.com/mattn/go-isatty v0.0.24 // indirect
 	github.com/natefinch/atomic v1.0.1 // indirect
 	golang.org/x/mod v0.44.0 // indirect
-	golang.org/x/sync v0.25.0 // indirect
 	golang.org/x/sys v0.51.0 // indirect
+	golang.org/x/sync v0.25.0
 	golang.org/x/text v0.45.0 // indirect
 	mvdan.cc/sh/v3 v3.14.1 // indirect
 )

@@ -145,10 +145,7 @@ func (req CheckRequest) question() (*paste.Paste, advice.Question, error) {
 	if err != nil {
 		return nil, q, err
 	}
-	q.HasHosts = slices.ContainsFunc(p.Sources, func(s paste.Source) bool {
-		all, err := hosts.Split(s.Text)
-		return len(all) > 1 || err != nil
-	})
+	q.HasHosts = slices.ContainsFunc(p.Sources, func(s paste.Source) bool { return hosts.Several(s.Text) })
 	if s.Cmdline != "" {
 		p.Cmdline = &paste.Line{Text: s.Cmdline, Origin: "the given command line"}
 	}

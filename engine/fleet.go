@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lsmlab/lsmlab/engine/internal/check/advice"
-	"github.com/lsmlab/lsmlab/engine/internal/check/finding"
 	"github.com/lsmlab/lsmlab/engine/internal/check/hosts"
 	"github.com/lsmlab/lsmlab/engine/internal/input"
 	"github.com/lsmlab/lsmlab/engine/internal/input/limit"
@@ -20,7 +18,10 @@ const MaxMachines = limit.Machines
 // A Fleet is many machines, each checked alone, and grouped by what they need.
 type Fleet struct {
 	Groups   []Group   `json:"groups"`   // those that need something come first
-	Machines []Machine `json:"machines"` // in the order of the input
+	Machines []Machine `json:"machines"` // in the order of the input; no two have one name
+
+	// Strays are errors with the code "no-host". Each is a run of lines in a stream that belongs to no machine.
+	Strays []Finding `json:"strays"`
 }
 
 // A Group is the machines that need the same change, made by the same steps.
@@ -34,148 +35,191 @@ type Group struct {
 	Unset   []string `json:"unset"`
 	Kconfig []string `json:"kconfig"`
 	Recipe  *Recipe  `json:"recipe"` // nil if there is nothing to do, or the system is not known
-
-	key string
 }
 
 // A Machine is one machine's answer, in short.
 type Machine struct {
 	Name       string   `json:"name"`
+	Input      string   `json:"input"` // the name of the input that it came from
 	Outcome    string   `json:"outcome"`
 	Suggestion *string  `json:"suggestion"`
 	Release    string   `json:"release"`
 	Active     []string `json:"active"`
 	Gained     []string `json:"gained"`
 	Lost       []string `json:"lost"`
-	Findings   []string `json:"findings"`         // the codes of its errors and warnings
+	Findings   []string `json:"findings"`         // the codes of Problems
 	Reason     string   `json:"reason,omitempty"` // why the outcome is unknown
 	Failed     bool     `json:"failed"`           // as [Diagnosis.Failed]
+
+	Problems []Finding `json:"-"` // its errors and warnings, and the notes that fail it
+	Text     string    `json:"-"` // if it is a host in a stream, its own part of that
+
+	ownName string // what its input calls it
+	needs   *Group // but for the names of the machines
 }
 
-// Failed reports whether any machine has.
+// Failed reports whether any machine has, or any text belongs to no machine.
 func (f Fleet) Failed() bool {
-	return slices.ContainsFunc(f.Machines, func(m Machine) bool { return m.Failed })
+	return len(f.Strays) > 0 || slices.ContainsFunc(f.Machines, func(m Machine) bool { return m.Failed })
 }
 
-// CheckEach is [Check] for many machines. Each input is one, unless it is a stream with hosts' names in
-// it, as pssh, pdsh, clush and Ansible print them. An input that cannot be read is a machine whose
-// outcome is unknown. CheckEach fails only if the request itself is wrong.
+// CheckEach is [Check] for many machines. Each input is one, unless it is a stream with hosts' names in it, as pssh,
+// pdsh, clush and Ansible print them. An input that cannot be read is a machine whose outcome is unknown. CheckEach
+// fails if the request is wrong, if a limit is passed, or if a stream is of some other tool.
 //
-// In an input with no name, a heading such as "==> web1 <==" begins each machine too.
-//
-// To keep few inputs in memory at once, check them in batches and [Fleet.Add] the results.
+// To keep few inputs in memory at once, check them in batches and [Fleet.Join] the results.
 func CheckEach(req CheckRequest) (Fleet, error) {
-	fleet := Fleet{Groups: []Group{}, Machines: []Machine{}}
 	err := req.validate()
 	if err != nil {
-		return fleet, err
+		return Fleet{}, err
 	}
+	var parts []Fleet
 	for _, in := range req.Inputs {
-		machines, err := machinesIn(in)
+		in.Name = cmp.Or(in.Name, "the paste")
+		part, err := req.checkInput(in)
 		if err != nil {
-			fleet.Add(req.Unreadable(in.Name, err))
+			return Fleet{}, fmt.Errorf("%s: %w", in.Name, err)
 		}
-		for _, h := range machines {
-			fleet.Add(req.checkHost(h))
-		}
+		parts = append(parts, part)
 	}
-	return fleet, nil
-}
-
-// machinesIn returns the machines that an input speaks of, with their text decoded.
-func machinesIn(in Input) ([]hosts.Host, error) {
-	text, err := input.Text(in.Data)
-	if err != nil {
-		return nil, err
-	}
-	var all []hosts.Host
-	if in.Name == "" { // the page puts a heading above each file that is added to its box
-		all, err = hosts.Sections(text)
-	}
-	if all == nil && err == nil {
-		all, err = hosts.Split(text)
-	}
-	if all == nil && err == nil {
-		all = []hosts.Host{{Name: cmp.Or(in.Name, "the paste"), Text: text}}
-	}
-	return all, err
-}
-
-func (req CheckRequest) checkHost(h hosts.Host) Fleet {
-	req.Inputs = []Input{{Name: h.Name, Data: []byte(h.Text)}}
-	d, err := req.check(false)
-	if h.Failure != "" && (err != nil || d.Likely == nil) {
-		err = errors.New("the command failed there: " + h.Failure)
-	}
-	if err != nil {
-		return req.Unreadable(h.Name, err)
-	}
-
-	m := Machine{Name: h.Name, Release: d.Release, Active: d.Active, Suggestion: d.Suggestion, Failed: d.Failed()}
-	for _, f := range d.Findings {
-		if f.Severity != string(finding.Note) && !slices.Contains(m.Findings, f.Code) {
-			m.Findings = append(m.Findings, f.Code)
-		}
-	}
-	c := d.Change
-	switch {
-	case c == nil && d.Active != nil:
-		c = &Change{Outcome: string(advice.Nothing)}
-	case c == nil:
-		c = &Change{Outcome: string(advice.Unknown), Summary: "Not given: " + strings.Join(d.Missing, ", ") + "."}
-	}
-	return fleetOf(m, c)
+	return Fleet{}.Join(parts...)
 }
 
 // Unreadable returns the fleet of one machine whose input could not be read. It fails any gate that the request has.
 func (req CheckRequest) Unreadable(name string, why error) Fleet {
-	hasGate := len(req.Require)+len(req.Forbid)+len(req.FailOn) > 0
-	reason := strings.TrimPrefix(why.Error(), name+": ")
-	return fleetOf(Machine{Name: name, Failed: hasGate}, &Change{Outcome: string(advice.Unknown), Summary: reason})
+	m := req.unreadable(strings.TrimPrefix(why.Error(), name+": "))
+	return Fleet{Machines: []Machine{m.named(name, name)}}
 }
 
-func fleetOf(m Machine, c *Change) Fleet {
-	m.Outcome, m.Gained, m.Lost, m.Findings = c.Outcome, nonNil(c.Gained), nonNil(c.Lost), nonNil(m.Findings)
-	g := Group{
-		Outcome: c.Outcome, Suggestion: m.Suggestion, Machines: []string{m.Name}, Summary: c.Summary,
+// checkInput returns the machines and the strays of one input, as yet in no groups.
+func (req CheckRequest) checkInput(in Input) (Fleet, error) {
+	text, err := input.Text(in.Data)
+	if isPastLimit(err) {
+		return Fleet{}, err
+	}
+	if err != nil {
+		return req.Unreadable(in.Name, err), nil
+	}
+	all, strays, err := hosts.Split(text)
+	if err != nil {
+		return Fleet{}, err
+	}
+	if all == nil {
+		m, err := req.checkHost(hosts.Host{Name: in.Name, Text: text})
+		return Fleet{Machines: []Machine{m.named(in.Name, in.Name)}}, err
+	}
+
+	var fleet Fleet
+	answers := map[hosts.Host]Machine{} // a set such as web[1-9999] has one text
+	for _, h := range all {
+		output := hosts.Host{Name: "its output", Text: h.Text, Failure: h.Failure}
+		m, isAnswered := answers[output]
+		if !isAnswered {
+			m, err = req.checkHost(output)
+			if err != nil {
+				return Fleet{}, fmt.Errorf("%s: %w", h.Name, err)
+			}
+			m.Text = h.Text
+			answers[output] = m
+		}
+		fleet.Machines = append(fleet.Machines, m.named(h.Name, in.Name))
+	}
+	for _, s := range strays {
+		fleet.Strays = append(fleet.Strays, strayFinding(in.Name, s))
+	}
+	return fleet, nil
+}
+
+func isPastLimit(err error) bool {
+	_, is := errors.AsType[limit.Error](err)
+	return is
+}
+
+func strayFinding(input string, s hosts.Stray) Finding {
+	lines := "This line belongs"
+	if s.Last > s.First {
+		lines = fmt.Sprintf("The text from here to line %d belongs", s.Last)
+	}
+	return Finding{
+		Code: "no-host", Severity: "error", Message: lines + " to no host. " + s.Reason,
+		Token: fmt.Sprintf("%.120s", s.Text), Input: input, Line: s.First,
+		Fix: "Put the host's name back, or take the text out.",
+	}
+}
+
+// checkHost fails only past a limit.
+func (req CheckRequest) checkHost(h hosts.Host) (Machine, error) {
+	if h.Failure != "" {
+		return req.unreadable("the command failed there: " + h.Failure), nil
+	}
+	if strings.TrimSpace(h.Text) == "" {
+		return req.unreadable("there is no output"), nil
+	}
+	req.Inputs = []Input{{Name: h.Name, Data: []byte(h.Text)}}
+	d, err := req.check(false)
+	if isPastLimit(err) {
+		return Machine{}, err
+	}
+	if err != nil {
+		return req.unreadable(strings.TrimPrefix(err.Error(), h.Name+": ")), nil
+	}
+
+	change := d.Change
+	switch {
+	case change == nil && d.Active != nil:
+		change = &Change{Outcome: "nothing"}
+	case change == nil:
+		change = &Change{Outcome: "unknown", Summary: "Not given: " + strings.Join(d.Missing, ", ") + "."}
+	}
+	m := needing(change, d.Suggestion)
+	m.Release, m.Active, m.Failed = d.Release, d.Active, d.Failed()
+	for _, f := range d.Findings {
+		if f.Severity == "note" && !d.Fails(f) {
+			continue
+		}
+		f.Token = strings.Clone(f.Token) // or it would keep the whole input in memory
+		m.Problems = append(m.Problems, f)
+		if !slices.Contains(m.Findings, f.Code) {
+			m.Findings = append(m.Findings, f.Code)
+		}
+	}
+	if slices.Contains(m.Findings, "several-machines") { // one of them would be hidden
+		m.Failed = true
+	}
+	return m, nil
+}
+
+func (req CheckRequest) unreadable(reason string) Machine {
+	m := needing(&Change{Outcome: "unknown", Summary: reason}, nil)
+	m.Failed = len(req.Require)+len(req.Forbid)+len(req.FailOn) > 0
+	return m
+}
+
+// needing returns a machine that needs a change.
+func needing(c *Change, suggestion *string) Machine {
+	g := &Group{
+		Outcome: c.Outcome, Suggestion: suggestion, Summary: c.Summary,
 		Set: nonNil(c.Set), Unset: nonNil(c.Unset), Kconfig: nonNil(c.Kconfig),
 	}
-	switch advice.Outcome(c.Outcome) {
-	case advice.Nothing:
-		g.Summary = finding.FleetNeedsNothing
-	case advice.Unknown:
-		g.Summary, m.Reason = finding.FleetIsUnknown, c.Summary
+	m := Machine{
+		Outcome: c.Outcome, Suggestion: suggestion, Gained: nonNil(c.Gained), Lost: nonNil(c.Lost),
+		Findings: []string{}, needs: g,
 	}
-	var steps Recipe
+	switch c.Outcome {
+	case "nothing":
+		g.Summary = "Change nothing."
+	case "unknown":
+		g.Summary, m.Reason = "The input does not settle what is needed.", c.Summary
+	}
 	if len(c.Recipes) > 0 && c.Recipes[0].Detected {
-		steps = c.Recipes[0]
+		steps := c.Recipes[0]
 		steps.Clue = "" // each machine has its own
 		g.Recipe = &steps
 	}
-	g.key = fmt.Sprintf("%q", []any{g.Outcome, g.Summary, g.Set, g.Unset, g.Kconfig, steps.Steps, steps.Undo})
-	return Fleet{[]Group{g}, []Machine{m}}
+	return m
 }
 
-// groupOrder has first what there is most to do about.
-var groupOrder = []advice.Outcome{
-	advice.Parameter, advice.Reboot, advice.Rebuild, advice.Impossible, advice.Unknown, advice.Nothing,
-}
-
-// Add puts the machines of another result of [CheckEach] in the fleet, each in the group that it belongs to.
-func (f *Fleet) Add(other Fleet) {
-	f.Machines = append(f.Machines, other.Machines...)
-	for _, g := range other.Groups {
-		same := slices.IndexFunc(f.Groups, func(own Group) bool { return own.key == g.key })
-		if same >= 0 {
-			f.Groups[same].Machines = append(f.Groups[same].Machines, g.Machines...)
-			continue
-		}
-		rank := func(g Group) int { return slices.Index(groupOrder, advice.Outcome(g.Outcome)) }
-		at := slices.IndexFunc(f.Groups, func(own Group) bool { return rank(own) > rank(g) })
-		if at < 0 {
-			at = len(f.Groups)
-		}
-		g.Machines = slices.Clone(g.Machines)
-		f.Groups = slices.Insert(f.Groups, at, g)
-	}
+func (m Machine) named(name, input string) Machine {
+	m.Name, m.ownName, m.Input = name, name, input
+	return m
 }

@@ -1,13 +1,18 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/lsmlab/lsmlab/engine"
 )
@@ -18,7 +23,7 @@ type machineFile struct {
 	err        error // why it cannot be read, if that is known already
 }
 
-// checkEach checks each file as a machine of its own. It holds only a few in memory at a time.
+// checkEach checks each file as a machine of its own, or as a stream of them.
 func (c *cli) checkEach(req engine.CheckRequest, paths []string) (engine.Fleet, error) {
 	fleet, err := engine.CheckEach(req) // with no inputs yet, this refuses a bad request at once
 	if err != nil {
@@ -29,49 +34,48 @@ func (c *cli) checkEach(req engine.CheckRequest, paths []string) (engine.Fleet, 
 		return fleet, err
 	}
 
-	// Each file has a channel for its result, so that they are added in order whichever is done first.
-	results := make(chan chan engine.Fleet, runtime.GOMAXPROCS(0))
-	go func() {
-		defer close(results)
-		for _, f := range files {
-			result := make(chan engine.Fleet, 1)
-			results <- result
-			go func() { result <- c.checkFile(req, f) }()
-		}
-	}()
-	showsProgress := isTerminal(c.stderr)
-	done := 0
-	for result := range results {
-		fleet.Add(<-result)
-		done++
-		if showsProgress {
-			fmt.Fprintf(c.stderr, "\rChecked %d of %d files", done, len(files))
-		}
+	progress := io.Discard
+	if isTerminal(c.stderr) {
+		progress = c.stderr
 	}
-	if showsProgress {
-		fmt.Fprint(c.stderr, "\r\x1b[K")
+	defer fmt.Fprint(progress, "\r\x1b[K")
+
+	parts := make([]engine.Fleet, len(files))
+	var filesDone, machines atomic.Int64
+	group, ctx := errgroup.WithContext(context.Background())
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, f := range files {
+		if ctx.Err() != nil || machines.Load() > engine.MaxMachines {
+			break // there is enough to refuse
+		}
+		group.Go(func() (err error) {
+			parts[i], err = c.checkFile(req, f)
+			machines.Add(int64(len(parts[i].Machines)))
+			fmt.Fprintf(progress, "\rChecked %d of %d files", filesDone.Add(1), len(files))
+			return err
+		})
 	}
-	return fleet, nil
+	err = group.Wait()
+	if err != nil {
+		return fleet, err
+	}
+	return fleet.Join(parts...)
 }
 
-func (c *cli) checkFile(req engine.CheckRequest, f machineFile) engine.Fleet {
+func (c *cli) checkFile(req engine.CheckRequest, f machineFile) (engine.Fleet, error) {
 	if f.err != nil {
-		return req.Unreadable(f.name, f.err)
+		return req.Unreadable(f.name, f.err), nil
 	}
 	in, image, err := c.readInput(f.path)
 	if err != nil {
-		return req.Unreadable(f.name, err)
+		return req.Unreadable(f.name, err), nil
 	}
 	if image != nil {
 		req.Scenario.Image, req.Scenario.Preset = image, ""
 		in.Data = []byte(image.Release)
 	}
 	req.Inputs = []engine.Input{{Name: f.name, Data: in.Data}}
-	fleet, err := engine.CheckEach(req)
-	if err != nil {
-		return req.Unreadable(f.name, err)
-	}
-	return fleet
+	return engine.CheckEach(req)
 }
 
 // machineFiles lists the files that paths name or hold. Each goes by its own name, or by its path if that is shared.

@@ -46,6 +46,7 @@ func writeFleet(w answerWriter, f engine.Fleet) {
 			w.para("The input does not show how the command line is set. For the steps, add --steps.")
 		}
 	}
+	writeFindings(w, "Text that belongs to no host", f.Strays)
 	w.heading("In all")
 	w.para(FleetSummary(f) + " For the reasons, check one machine alone.")
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/lsmlab/lsmlab/engine"
 )
 
-// FleetCSV sets a row for each machine.
+// FleetCSV sets a row for each machine, and one with no name for each stray.
 func FleetCSV(f engine.Fleet) string {
 	groups := map[string]int{}
 	for i, g := range f.Groups {
@@ -42,6 +42,10 @@ func FleetCSV(f engine.Fleet) string {
 			row[i] = textCell(cell)
 		}
 		rows = append(rows, row)
+	}
+	for _, stray := range f.Strays {
+		reason := textCell(Where(stray) + ": " + stray.Message)
+		rows = append(rows, []string{"", "unknown", "", "", "", "", "", "", "", "", stray.Code, "yes", reason})
 	}
 	var b strings.Builder
 	_ = csv.NewWriter(&b).WriteAll(rows) // a Builder does not fail

@@ -33,14 +33,14 @@ func Text(data []byte) (string, error) {
 // bytes, holds both before and after unpacking, and its error calls the file what.
 func TextWithin(data []byte, most int, what string) (string, error) {
 	if len(data) > most {
-		return "", fmt.Errorf("the %s is larger than the limit of %s", what, size(most))
+		return "", limit.Exceeded("the %s is larger than the limit of %s", what, size(most))
 	}
 	data, err := gunzip(data, most+1)
 	if err != nil {
 		return "", fmt.Errorf("the gzip data is damaged: %w", err)
 	}
 	if len(data) > most {
-		return "", fmt.Errorf("the %s is larger than the limit of %s once unpacked", what, size(most))
+		return "", limit.Exceeded("the %s is larger than the limit of %s once unpacked", what, size(most))
 	}
 	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil {

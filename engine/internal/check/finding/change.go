@@ -47,12 +47,6 @@ const (
 	TakesOver   = "Only the first module answers {hooks}, and that will be {after} in place of {before}."
 )
 
-// Summaries of the groups of a fleet that have no change to show.
-const (
-	FleetNeedsNothing = "Change nothing."
-	FleetIsUnknown    = "The input does not settle what is needed. The output of lsmlab check --collect would."
-)
-
 // What programs' own documents say they need, besides bpf and what attaching needs.
 const (
 	TetragonNeeds  = "Only its LSM hooks need that. Its kprobes and tracepoints work without."

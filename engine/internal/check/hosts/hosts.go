@@ -1,120 +1,155 @@
-// Package hosts splits what a command printed on many machines into each machine's own text.
-// It knows the ways in which pssh, pdsh, clush and Ansible put hosts' names in their output.
+// Package hosts splits a stream, which is what one command printed on many machines, into each machine's own text.
+// It knows how pssh, pdsh, clush and Ansible put hosts' names in their output. Every line of a stream is a host's,
+// or the tool's own, or is reported as a stray.
 package hosts
 
 import (
-	"fmt"
+	"cmp"
+	"errors"
+	"regexp"
+	"slices"
 	"strings"
 
-	"github.com/lsmlab/lsmlab/engine/internal/input/lex"
 	"github.com/lsmlab/lsmlab/engine/internal/input/limit"
 )
 
-// A Host is one machine's part of a stream.
+// A Host is one machine's part of a stream. Two hosts may have the same name.
 type Host struct {
 	Name, Text string
-	Failure    string // what the tool said, if it could not run the command there
+	Failure    string // what the tool said, if the command failed there; the text may then be cut short
 }
 
-// Split returns the hosts in a stream, in the order in which they first appear. It is nil if text is no such stream.
-func Split(text string) ([]Host, error) {
-	s := &stream{}
-	isPssh := lex.ContainsAny(text, "[SUCCESS] ", "[FAILURE] ")
-	if isPssh {
-		s.readPieces(text)
-	}
-	hasHeadings := isPssh || lex.ContainsAny(text, " | rc=", " => {", rule+"\n")
-	if s.hosts == nil && hasHeadings {
-		s.readBlocks(text)
-	}
-	if s.hosts == nil {
-		s.readPrefixes(text)
-	}
-	return s.finish()
+// A Stray is a run of lines that belong to no host.
+type Stray struct {
+	First, Last int    // lines count from 1
+	Text        string // the first of them
+	Reason      string
 }
 
-// Sections returns the parts of a text that begins with a heading such as "==> web1 <==", as head prints them.
-// It is nil if a heading is a whole path, since those are more likely to be one machine's files.
-func Sections(text string) ([]Host, error) {
-	if !strings.HasPrefix(strings.TrimSpace(text), "==> ") || strings.Contains(text, "==> /") {
-		return nil, nil
+// A block is some output, with the set of hosts that printed it.
+type block struct {
+	set     string
+	first   int // the number of the first line
+	lines   []string
+	failure string
+	isPiece bool // of pssh -P
+}
+
+// Split returns the hosts of a stream, in the order in which they first appear, and its strays.
+// There are no hosts if the text is no stream.
+func Split(text string) ([]Host, []Stray, error) {
+	lines := plainLines(text)
+	s := surveyOf(lines)
+	blocks, strays := readBlocks(lines, s)
+	switch {
+	case len(blocks) == 0 && !seemsSeveral(text):
+		return nil, nil, nil
+	case runTogether.MatchString(text):
+		return nil, nil, errRunTogether
+	case len(blocks) == 0:
+		return nil, nil, errUnknownShape
 	}
-	s := &stream{}
-	var current []*host
-	for line := range strings.Lines(text) {
-		name, opens := strings.CutPrefix(strings.TrimSpace(line), "==> ")
-		name, closes := strings.CutSuffix(name, " <==")
-		if opens && closes {
-			current = s.named(name)
-		} else {
-			s.write(current, line)
+	for _, b := range blocks {
+		strays = append(strays, b.cutAtRepeat()...)
+	}
+	slices.SortStableFunc(strays, func(a, b Stray) int { return a.First - b.First })
+	all, err := gather(blocks, s.hasHeadings)
+	return all, strays, err
+}
+
+// Several reports whether a text is plainly a stream of more than one host.
+func Several(text string) bool {
+	lines := plainLines(text)
+	blocks, strays := readBlocks(lines, surveyOf(lines))
+	sets := map[string]bool{}
+	count := 0
+	for _, b := range blocks {
+		if !sets[b.set] {
+			sets[b.set] = true
+			count += parseSet(b.set).size()
 		}
 	}
-	return s.finish()
+	return count > 1+len(strays)
 }
 
-// A stream gathers each host's text.
-type stream struct {
-	hosts  []*host
-	byName map[string]*host
-	size   int
-	err    error
+// seemsSeveral reports whether a text in which no names were found has several machines' facts all the same.
+func seemsSeveral(text string) bool {
+	collected := min(strings.Count(text, runningFile), strings.Count(text, listFile))
+	labelled := strings.Count(text, ": capability,") + strings.Count(text, ": lockdown,capability,")
+	hasHeading := strings.Contains(text, " | CHANGED") || strings.Contains(text, " [SUCCESS] ")
+	return collected > 1 || labelled > 1 || hasHeading
 }
 
-type host struct {
-	name, failure string
-	text          strings.Builder
-}
+// runTogether finds a list of modules with the next host's name on its end. pdsh adds no newline where there is none.
+var runTogether = regexp.MustCompile(`capability,[\w,.@-]+: `)
 
-// named returns the hosts with these names, which it adds if they are new.
-func (s *stream) named(names ...string) []*host {
-	if s.byName == nil {
-		s.byName = map[string]*host{}
-	}
-	var all []*host
-	for _, name := range names {
-		if s.byName[name] == nil && len(s.hosts) == limit.Machines {
-			s.err = fmt.Errorf("the stream has more than the limit of %d hosts", limit.Machines)
-			return all
+var (
+	errRunTogether = errors.New("two hosts share a line, since securityfs ends with no newline; " +
+		"read it with grep . in place of cat")
+	errUnknownShape = errors.New("this seems to be a fleet's output, but not as pdsh, clush, pssh or Ansible " +
+		"prints it; save each machine's in a file of its own")
+
+	// ErrTooMany is the error for a fleet that is past its limit.
+	ErrTooMany = limit.Exceeded("there are more machines than the limit of %d", limit.Machines)
+)
+
+// gather gives each host a copy of its blocks. It adds up their size first, so that a refusal is quick.
+func gather(blocks []*block, hasHeadings bool) ([]Host, error) {
+	const perCopy = 48 // bytes of bookkeeping
+	size := 0
+	for _, b := range blocks {
+		count := parseSet(b.set).size()
+		if count > limit.Machines {
+			return nil, ErrTooMany
 		}
-		if s.byName[name] == nil {
-			s.byName[name] = &host{name: name}
-			s.hosts = append(s.hosts, s.byName[name])
+		size += count * (perCopy + len(b.set) + len(b.text()))
+		if size > limit.Stream {
+			return nil, limit.Exceeded("the hosts' output comes to more than the limit of %d MiB", limit.Stream>>20)
 		}
-		all = append(all, s.byName[name])
 	}
-	return all
-}
 
-// write gives a line to each of the hosts that printed it.
-func (s *stream) write(hosts []*host, line string) {
-	s.size += len(hosts) * len(line)
-	if s.size > limit.Stream {
-		s.err = fmt.Errorf("the hosts' output comes to more than the limit of %d MiB", limit.Stream>>20)
-		return
+	var names []string
+	texts := map[string][]string{}
+	failures := map[string]string{}
+	for _, b := range blocks {
+		text := b.text()
+		for _, name := range parseSet(b.set).names() {
+			if texts[name] == nil {
+				names = append(names, name)
+			}
+			texts[name] = append(texts[name], text)
+			failures[name] = cmp.Or(b.failure, failures[name])
+		}
+		if len(names) > limit.Machines {
+			return nil, ErrTooMany
+		}
 	}
-	for _, h := range hosts {
-		h.text.WriteString(line)
-	}
-}
 
-func (s *stream) finish() ([]Host, error) {
-	if s.err != nil {
-		return nil, s.err
-	}
 	var all []Host
-	for _, h := range s.hosts {
-		all = append(all, Host{h.name, h.text.String(), h.failure})
+	for _, name := range names {
+		for _, text := range namesakes(texts[name], hasHeadings) {
+			all = append(all, newHost(name, text, failures[name]))
+		}
 	}
 	return all, nil
 }
 
-// isName reports whether a word could be a host's name or address, perhaps with a user in front.
-func isName(word string) bool {
-	const longest = 253
-	isOdd := func(c rune) bool {
-		isLetter := 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
-		return !isLetter && !('0' <= c && c <= '9') && !strings.ContainsRune(".-_@:", c)
+// newHost overlooks the statuses with which grep and cat say that one of several files is missing.
+func newHost(name, text, failure string) Host {
+	lacksFile := strings.HasSuffix(failure, " code 1") || strings.HasSuffix(failure, " code 2")
+	if lacksFile && slices.ContainsFunc(strings.Split(text, "\n"), hasTopic) {
+		failure = ""
 	}
-	return word != "" && len(word) <= longest && word[0] != '-' && !strings.ContainsFunc(word, isOdd)
+	return Host{name, text, failure}
+}
+
+func (b *block) text() string {
+	if len(b.lines) == 0 {
+		return ""
+	}
+	text := strings.Join(b.lines, "\n")
+	if b.isPiece && endsAtPage(text) {
+		return text
+	}
+	return text + "\n"
 }

@@ -1,11 +1,16 @@
 package hosts
 
 import (
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/lsmlab/lsmlab/engine/internal/input/limit"
 )
 
 const (
+	rule = "---------------"
+
 	a = "6.8.0-52-generic\nlockdown,capability,apparmor"
 	b = "capability,selinux"
 )
@@ -32,8 +37,8 @@ var streams = map[string]string{
 
 func TestEachToolsOutputGivesTheSameHosts(t *testing.T) {
 	for tool, text := range streams {
-		all, err := Split(text)
-		if err != nil || len(all) != 3 {
+		all, strays, err := Split(text)
+		if err != nil || strays != nil || len(all) != 3 {
 			t.Errorf("%s: %+v, %v", tool, all, err)
 			continue
 		}
@@ -51,9 +56,9 @@ func TestEachToolsOutputGivesTheSameHosts(t *testing.T) {
 
 func TestALineThatPsshCutIsJoined(t *testing.T) {
 	padding := strings.Repeat("#", 4096-len("\nCONFIG_SEC")) + "\n"
-	all, err := Split("web1: " + padding + "CONFIG_SEC\nweb1: URITY=y\n[1] 10:00:00 [SUCCESS] me@web1:2222\n")
+	all, strays, err := Split("web1: " + padding + "CONFIG_SEC\nweb1: URITY=y\n[1] 10:00:00 [SUCCESS] me@web1:2222\n")
 	want := Host{Name: "me@web1:2222", Text: padding + "CONFIG_SECURITY=y\n"}
-	if err != nil || len(all) != 1 || all[0] != want {
+	if err != nil || strays != nil || len(all) != 1 || all[0] != want {
 		t.Errorf("%+v, %v", all, err)
 	}
 }
@@ -61,23 +66,127 @@ func TestALineThatPsshCutIsJoined(t *testing.T) {
 func TestOtherTextIsNoStream(t *testing.T) {
 	for _, text := range []string{
 		"", b, "CONFIG_A=y\nCONFIG_B=y\n", "name: web\ncmdline: root=/dev/sda\nmemory: 512\n",
-		"LSM: initializing lsm=capability\nLSM: CONFIG_LSM=yama\n", "Title\n" + rule + "\n" + b + "\n",
-		"before: " + b + "\nand then I rebooted\nafter: " + b,
+		"LSM: initializing lsm=capability\nLSM: CONFIG_LSM=yama\n", "Title\n" + rule + "\n" + b + "\n", "cmdline: root=/dev/sda lsm=bpf",
 	} {
-		all, err := Split(text)
-		if all != nil || err != nil {
+		all, strays, err := Split(text)
+		if all != nil || strays != nil || err != nil {
 			t.Errorf("%q: %+v, %v", text, all, err)
 		}
 	}
 }
 
-func TestSetsOfHosts(t *testing.T) {
-	if got := strings.Join(expand("web[08-10,7].lan,db1"), " "); got != "web08.lan web09.lan web10.lan web7.lan db1" {
-		t.Error(got)
+func names(all []Host) string {
+	var names []string
+	for _, h := range all {
+		names = append(names, h.Name)
 	}
-	_, err := Split(rule + "\nweb[1-2000000000]\n" + rule + "\n" + b)
-	if err == nil || !strings.Contains(err.Error(), "limit") {
-		t.Errorf("a vast set gives %v", err)
+	return strings.Join(names, " ")
+}
+
+func TestTimesAndColoursChangeNothing(t *testing.T) {
+	for tool, text := range streams {
+		want, _, _ := Split(text)
+		for _, prefix := range []string{"Jan  5 10:00:00 ", "2026-01-05T10:00:00.1234567Z ", "[10:00:00] ", "1767607200.5 ", "\x1b[0;33m"} {
+			got, strays, err := Split(prefix + strings.ReplaceAll(strings.TrimSpace(text), "\n", "\n"+prefix))
+			if !slices.Equal(got, want) || strays != nil || err != nil {
+				t.Errorf("%s after %q: %+v, %+v, %v", tool, prefix, got, strays, err)
+			}
+		}
+	}
+}
+
+func TestAStreamOfAnotherToolIsRefused(t *testing.T) {
+	for _, text := range []string{
+		"gate job[7]: web1: " + b + "\ngate job[7]: web2: " + b,
+		"p=7 u=me n=ansible | web1 | CHANGED | rc=0 >>\n" + b,
+		strings.Repeat("== a host ==\n/proc/cmdline:ro\n/sys/kernel/security/lsm:"+b+"\n", 2),
+	} {
+		all, _, err := Split(text)
+		if err != errUnknownShape {
+			t.Errorf("%q: %+v, %v", text, all, err)
+		}
+	}
+}
+
+func TestHostsOnOneLineAreRefused(t *testing.T) {
+	for _, text := range []string{"web1: " + b + "web2: " + b, "web1: 6.8.0\nweb1: " + b + "web2: 6.8.0\nweb2: " + b} {
+		all, _, err := Split(text)
+		if err != errRunTogether {
+			t.Errorf("%q: %+v, %v", text, all, err)
+		}
+	}
+}
+
+func TestTextOfNoHostIsAStray(t *testing.T) {
+	const web1, web2 = "web1 | CHANGED | rc=0 >>\n", "web2 | CHANGED | rc=0 >>\n"
+	for _, c := range []struct {
+		text        string
+		first, last int
+	}{
+		{a + "\n" + web2 + a, 1, 2},
+		{web1 + a + "\n" + a, 4, 5},
+		{web1 + a + "\nweb2 | CHANGED | rc=0\n" + a, 4, 6},
+		{"web1: " + b + "\nweb2 " + b + "\nweb3: " + b, 2, 2},
+		{"[1] 10:00:00 [SUCCESS] web1\n" + b + "\n[3] 10:00:00 [SUCCESS] web3\n" + b, 3, 3},
+	} {
+		_, strays, err := Split(c.text)
+		if err != nil || len(strays) != 1 || strays[0].First != c.first || strays[0].Last != c.last {
+			t.Errorf("%q: %+v, %v", c.text, strays, err)
+		}
+	}
+}
+
+func TestHostsOfOneNameStayApart(t *testing.T) {
+	for _, text := range []string{"web1: " + b + "\n", "web1 | CHANGED | rc=0 >>\n" + a + "\n"} {
+		all, _, _ := Split(text + strings.Replace(text, "web1", "db", 1) + text)
+		if names(all) != "web1 web1 db" {
+			t.Errorf("%q: %+v", text, all)
+		}
+	}
+}
+
+func TestAMissingFileIsNoFailure(t *testing.T) {
+	all, _, _ := Split("a | FAILED | rc=1 >>\n" + b + "\nb | FAILED | rc=1 >>\nsudo: no\nc | FAILED | rc=137 >>\n" + b)
+	if len(all) != 3 || all[0].Failure != "" || all[1].Failure == "" || all[2].Failure == "" {
+		t.Errorf("%+v", all)
+	}
+}
+
+func TestSetsOfHosts(t *testing.T) {
+	for set, want := range map[string]string{
+		"web[08-10,7].lan,db1": "web08.lan web09.lan web10.lan web7.lan db1",
+		"r[1-2]n[01-02]":       "r1n01 r1n02 r2n01 r2n02",
+		"n[1-5/2]":             "n1 n3 n5",
+		"[fe80::1]":            "[fe80::1]",
+	} {
+		all, _, _ := Split(rule + "\n" + set + "\n" + rule + "\n" + b)
+		if names(all) != want {
+			t.Errorf("%s: %s", set, names(all))
+		}
+	}
+}
+
+func vastStream(set string, headings int) string {
+	return strings.Repeat(rule+"\n"+set+"\n"+rule+"\n", headings)
+}
+
+func TestLimits(t *testing.T) {
+	for _, text := range []string{
+		vastStream("web[1-2000000000]", 1), vastStream("r[1-999]n[1-999]", 1), vastStream("web[1-99999]", 50),
+		vastStream("a[1-60000]", 1) + vastStream("b[1-60000]", 1),
+		vastStream("web[1-99999]", 1) + strings.Repeat("#", 3000),
+	} {
+		_, _, err := Split(text)
+		if _, isLimit := err.(limit.Error); !isLimit {
+			t.Errorf("%.60q gives %v", text, err)
+		}
+	}
+}
+
+func BenchmarkRefusal(b *testing.B) {
+	text := vastStream("web[1-99999]", 1000)
+	for b.Loop() {
+		Split(text)
 	}
 }
 
@@ -85,14 +194,13 @@ func FuzzSplit(f *testing.F) {
 	for _, text := range streams {
 		f.Add(text)
 	}
-	f.Add("==> a <==\nx\n==> b <==\ny\n")
 	f.Fuzz(func(t *testing.T, text string) {
-		all, _ := Split(text)
-		for _, h := range all {
-			if !isName(h.Name) {
-				t.Errorf("the name %q", h.Name)
-			}
+		all, strays, _ := Split(text)
+		if slices.ContainsFunc(all, func(h Host) bool { return h.Name == "" }) {
+			t.Errorf("a host has no name: %+v", all)
 		}
-		Sections(text)
+		if slices.ContainsFunc(strays, func(s Stray) bool { return s.First < 1 || s.Last < s.First }) {
+			t.Errorf("a stray has no lines: %+v", strays)
+		}
 	})
 }

@@ -2,7 +2,6 @@ package paste
 
 import (
 	"cmp"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -229,7 +228,7 @@ func (r *reader) finishGRUB() {
 		script.Run(s.text, i)
 	}
 	if script.TooLarge() && r.err == nil {
-		r.err = fmt.Errorf("%s: its variables expand to more than the limit of %d MiB", r.source, limit.Input>>20)
+		r.err = limit.Exceeded("%s: its variables expand to more than the limit of %d MiB", r.source, limit.Input>>20)
 	}
 	source, line := r.source, r.first
 	script.End()

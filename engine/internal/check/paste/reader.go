@@ -1,7 +1,6 @@
 package paste
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -115,7 +114,7 @@ func (r *reader) read(s Source) {
 	r.enter(s.Name)
 	r.lines += strings.Count(s.Text, "\n")
 	if r.lines > limit.Lines && r.err == nil {
-		r.err = fmt.Errorf("the input has more than the limit of %d lines", limit.Lines)
+		r.err = limit.Exceeded("the input has more than the limit of %d lines", limit.Lines)
 	}
 	for r.rest != "" && r.err == nil && r.weighed <= limit.Statements {
 		unread := r.rest
@@ -409,7 +408,7 @@ func (r *reader) tooMany(what string, most int) {
 
 func (r *reader) refuse(what string, most int) {
 	if r.err == nil {
-		r.err = fmt.Errorf("line %d of %s: %s is longer than the limit of %d bytes", r.first, r.source, what, most)
+		r.err = limit.Exceeded("line %d of %s: %s is longer than the limit of %d bytes", r.first, r.source, what, most)
 	}
 }
 

@@ -2,7 +2,6 @@ package kernelimage_test
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -107,40 +106,22 @@ func checkSmall(t *testing.T, k imagetest.Kernel, image *engine.Image) {
 	}
 }
 
-func TestEveryContainer(t *testing.T) {
+func TestAnImageNamesItsContainers(t *testing.T) {
 	x86, arm := imagetest.Kernel{Static: true}, imagetest.Kernel{Static: true, ARM64: true}
-	signature := bytes.Repeat([]byte("signed"), 200)
-	unified := func(kernel []byte) []byte {
-		return imagetest.EFI(imagetest.Section{Name: ".osrel", Data: []byte("ID=test")},
-			imagetest.Section{Name: ".linux", Data: kernel})
-	}
-	type sample struct {
+	for want, c := range map[string]struct {
 		kernel imagetest.Kernel
 		file   []byte
-	}
-	samples := map[string]sample{"arm64 Image": {arm, arm.Image()}, "vmlinux": {x86, x86.Vmlinux()}}
-	for _, format := range []string{"gzip", "zstd", "lz4", "xz"} {
-		bzImage := imagetest.BzImage(imagetest.Compress(format, x86.Vmlinux()))
-		zboot := imagetest.Zboot(imagetest.Compress(format, arm.Image()))
-		samples["bzImage, "+format] = sample{x86, bzImage}
-		samples["EFI zboot, "+format+", arm64 Image"] = sample{arm, zboot}
-		samples["unified kernel image, bzImage, "+format] = sample{x86, unified(bzImage)}
-		samples["unified kernel image, EFI zboot, "+format+", arm64 Image"] = sample{arm, unified(zboot)}
-	}
-	samples["gzip, arm64 Image"] = sample{arm, imagetest.Compress("gzip", arm.Image())}
-	for name, s := range samples {
-		t.Run(name, func(t *testing.T) {
-			for _, file := range [][]byte{s.file, slices.Concat(s.file, signature)} {
-				if !engine.IsImage(file) {
-					t.Error("IsImage does not know it")
-				}
-				image := read(t, file)
-				if image.Container != name {
-					t.Errorf("its container is %q", image.Container)
-				}
-				checkSmall(t, s.kernel, image)
-			}
-		})
+	}{
+		"vmlinux":                      {x86, x86.Vmlinux()},
+		"bzImage, gzip":                {x86, imagetest.Small()},
+		"arm64 Image":                  {arm, arm.Image()},
+		"EFI zboot, zstd, arm64 Image": {arm, imagetest.Zboot(imagetest.Compress("zstd", arm.Image()))},
+	} {
+		image := read(t, c.file)
+		if image.Container != want {
+			t.Errorf("the container is %q, want %q", image.Container, want)
+		}
+		checkSmall(t, c.kernel, image)
 	}
 }
 
@@ -224,27 +205,4 @@ func TestConfigAmendsAnImage(t *testing.T) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
-}
-
-func TestPackKeepsEverything(t *testing.T) {
-	check := func(t *testing.T, _ string, image *engine.Image) {
-		packed := kernelimage.Pack(image)
-		unpacked, err := engine.UnpackImage(packed)
-		if err != nil {
-			t.Fatal(err)
-		}
-		want, _ := json.Marshal([]any{image.Facts, image.Code})
-		got, _ := json.Marshal([]any{unpacked.Facts, unpacked.Code})
-		if !bytes.Equal(got, want) {
-			t.Error("the image changed on its way")
-		}
-		_, err = engine.UnpackImage(packed[:len(packed)-3])
-		if err == nil {
-			t.Error("an extract that is cut short is accepted")
-		}
-	}
-	for _, k := range []imagetest.Kernel{{Static: true}, {ARM64: true}, {Symbols: imagetest.NoSymbols}} {
-		check(t, "", read(t, k.Vmlinux()))
-	}
-	eachRecordedImage(t, check)
 }

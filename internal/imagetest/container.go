@@ -100,12 +100,12 @@ func Compress(format string, data []byte) []byte {
 	return le.AppendUint32(out.Bytes(), uint32(len(data)))
 }
 
-// storeXZ writes an xz stream of one block that is not compressed, and asks for a dictionary of 128 MiB.
+// storeXZ writes an xz stream of one block that is not compressed.
 func storeXZ(data []byte) []byte {
 	padded := func(b []byte) []byte { return append(b, make([]byte, -len(b)&3)...) }
 	summed := func(b []byte) []byte { return le.AppendUint32(b, crc32.ChecksumIEEE(b)) }
 	flags := []byte{0, 0}
-	block := summed([]byte{2, 0, 0x21, 1, 30, 0, 0, 0})
+	block := summed([]byte{2, 0, 0x21, 1, 16, 0, 0, 0})
 	kind := byte(1) // the first chunk resets the dictionary
 	for chunk := range slices.Chunk(data, 1<<16) {
 		block = append(binary.BigEndian.AppendUint16(append(block, kind), uint16(len(chunk)-1)), chunk...)
@@ -147,7 +147,7 @@ type Section struct {
 // EFI returns an EFI program. With a section named .linux, it is a unified kernel image.
 func EFI(sections ...Section) []byte {
 	const header = 0x40
-	file := make([]byte, 0x400)
+	file := make([]byte, (header+24+40*len(sections)+511)&^511)
 	copy(file, "MZ")
 	file[0x3c] = header
 	copy(file[header:], encode([]byte("PE\x00\x00"), uint16(0x8664), uint16(len(sections))))
@@ -163,3 +163,13 @@ func EFI(sections ...Section) []byte {
 
 // Small returns a bzImage of a kernel with static calls, for tests that need just one image.
 func Small() []byte { return BzImage(Compress("gzip", Kernel{Static: true}.Vmlinux())) }
+
+// With returns a copy of a file that has other bytes at an offset.
+func With(file []byte, offset int, replacement string) []byte {
+	changed := slices.Clone(file)
+	copy(changed[offset:], replacement)
+	return changed
+}
+
+// Word returns the eight bytes of a value, for With.
+func Word(value uint64) string { return string(le.AppendUint64(nil, value)) }

@@ -3,12 +3,9 @@
 package container
 
 import (
-	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"io"
-	"slices"
 
 	"github.com/lsmlab/lsmlab/engine/internal/input/limit"
 	"github.com/lsmlab/lsmlab/engine/internal/vmlinux/sniff"
@@ -51,7 +48,7 @@ func Open(f File, progress Progress) (*Kernel, error) {
 		case sniff.Zboot:
 			err = k.openZboot(head, progress)
 		case sniff.PE:
-			err = k.openUnified(head)
+			err = k.openUnified()
 		case sniff.Compressed:
 			err = k.unpack(0, k.Size, progress)
 		default:
@@ -64,9 +61,17 @@ func Open(f File, progress Progress) (*Kernel, error) {
 	return nil, fmt.Errorf("this is not a kernel image: it is packed more than %d layers deep", deepest)
 }
 
+// innermost names the layer that was peeled off last, or returns "".
+func (k *Kernel) innermost() string {
+	if len(k.Layers) == 0 {
+		return ""
+	}
+	return k.Layers[len(k.Layers)-1]
+}
+
 func (k *Kernel) refuse(what string) error {
 	if len(k.Layers) > 0 {
-		return fmt.Errorf("inside its %s layer, this is %s", k.Layers[len(k.Layers)-1], what)
+		return fmt.Errorf("inside its %s layer, this is %s", k.innermost(), what)
 	}
 	return errors.New("this is " + what)
 }
@@ -113,7 +118,7 @@ func (k *Kernel) openZboot(head []byte, progress Progress) error {
 
 // checkFlat refuses an arm64 Image that cannot be read.
 //
-//	16 image_size   24 flags, of which bit 0 means big-endian   60 the offset of the PE header
+//	16 image_size   24 flags, of which bit 0 means big-endian
 func (k *Kernel) checkFlat(head []byte) error {
 	if head[24]&1 != 0 {
 		return k.refuse(sniff.OtherArchitecture("big-endian arm64"))
@@ -122,55 +127,13 @@ func (k *Kernel) checkFlat(head []byte) error {
 		return ErrTooLarge
 	}
 	// Only the EFI stub's header says how long the file should be.
-	sections, _ := peSections(head)
+	sections, _ := peSections(k.File)
 	for _, s := range sections {
-		if s.offset+s.stored > k.Size {
-			return truncated("arm64 Image", k.Size, s.offset+s.stored)
+		end := int64(s.PointerToRawData) + int64(s.SizeOfRawData)
+		if end > k.Size {
+			return truncated("arm64 Image", k.Size, end)
 		}
 	}
-	return nil
-}
-
-// unpack replaces the kernel's file by what a part of it decompresses to.
-func (k *Kernel) unpack(offset, size int64, progress Progress) error {
-	if size > limit.Image {
-		return ErrTooLarge
-	}
-	if offset+size > k.Size {
-		return truncated(k.Layers[len(k.Layers)-1], k.Size, offset+size)
-	}
-	packed, err := k.Bytes(offset, size)
-	if err != nil {
-		return err
-	}
-	if bytes.HasPrefix(packed, []byte("\x7fELF")) { // some vendors offer a bzImage with no compression
-		k.File = InMemory(packed)
-		return nil
-	}
-	format := sniff.Compression(packed)
-	decode, err := decoderOf(format)
-	if err != nil {
-		return err
-	}
-	bare := offset == 0 // nothing around it says that it is a kernel
-	endsInSize := format == "gzip" || slices.Contains(k.Layers, "bzImage")
-	k.Layers = append(k.Layers, format)
-	if bare {
-		head := peek(decode, packed)
-		if len(head) == sniff.Size && sniff.Kind(head) == sniff.Other {
-			return k.refuse(sniff.Describe(head))
-		}
-	}
-	data, err := decompress(decode, packed, endsInSize, progress)
-	switch {
-	case errors.Is(err, ErrTooLarge):
-		return err
-	case errors.Is(err, io.ErrUnexpectedEOF):
-		return fmt.Errorf("this image is truncated or damaged: its %s data ends too soon", format)
-	case err != nil:
-		return fmt.Errorf("this image is damaged: its %s data cannot be unpacked (%w)", format, err)
-	}
-	k.File = InMemory(data)
 	return nil
 }
 
@@ -179,43 +142,4 @@ var ErrTooLarge = fmt.Errorf("this image is larger than the limit of %d MiB unpa
 
 func truncated(what string, size, wanted int64) error {
 	return fmt.Errorf("this %s is truncated: it has %d bytes, and its header promises %d", what, size, wanted)
-}
-
-// A File is bytes that are either in memory or read on demand.
-type File struct {
-	Size   int64
-	reader io.ReaderAt
-	data   []byte
-}
-
-// OnDisk returns a file of which only the parts asked for are read.
-func OnDisk(r io.ReaderAt, size int64) File { return File{Size: size, reader: r} }
-
-// InMemory returns a file whose parts share data's memory.
-func InMemory(data []byte) File { return File{Size: int64(len(data)), data: data} }
-
-// Bytes returns a part of the file. It allocates nothing until the part is known to exist.
-func (f File) Bytes(offset, size int64) ([]byte, error) {
-	switch {
-	case offset < 0 || size < 0 || offset > f.Size || size > f.Size-offset:
-		return nil, errors.New("this image is truncated or damaged: a part of it lies past its end")
-	case size > limit.Image:
-		return nil, ErrTooLarge
-	case f.reader == nil:
-		return f.data[offset : offset+size : offset+size], nil
-	}
-	part := make([]byte, size)
-	n, err := f.reader.ReadAt(part, offset)
-	if n < len(part) {
-		return nil, fmt.Errorf("cannot read the image: %w", err)
-	}
-	return part, nil
-}
-
-// part narrows the file, without reading it.
-func (f File) part(offset, size int64) File {
-	if f.reader == nil {
-		return InMemory(f.data[offset : offset+size])
-	}
-	return OnDisk(io.NewSectionReader(f.reader, offset, size), size)
 }

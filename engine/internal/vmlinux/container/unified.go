@@ -2,6 +2,8 @@ package container
 
 import (
 	"bytes"
+	"debug/pe"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"strings"
@@ -9,62 +11,48 @@ import (
 	"github.com/lsmlab/lsmlab/engine/internal/input/limit"
 )
 
-// A peSection is one row of a PE file's section table.
-type peSection struct {
-	name   string
-	offset int64 // in the file
-	stored int64 // bytes in the file, padding included
-	size   int64 // bytes that mean something
+// peSections reads the section table of an EFI program. pe.NewFile is not used, since it also reads every symbol
+// and relocation, in memory that a damaged header can make unbounded.
+func peSections(f File) ([]pe.SectionHeader32, error) {
+	var dos struct {
+		_      [0x3c]byte
+		Header uint32
+	}
+	var header struct {
+		Magic [4]byte
+		pe.FileHeader
+	}
+	err := f.Decode(0, &dos)
+	if err == nil {
+		err = f.Decode(int64(dos.Header), &header)
+	}
+	if err != nil || string(header.Magic[:]) != "PE\x00\x00" {
+		return nil, errors.New("no PE header")
+	}
+	sections := make([]pe.SectionHeader32, header.NumberOfSections)
+	table := int64(dos.Header) + int64(binary.Size(header)) + int64(header.SizeOfOptionalHeader)
+	return sections, f.Decode(table, sections)
 }
 
-// peSections reads the section table of an EFI program from the start of its file.
-//
-//	the file:    0x3c the offset of the PE header
-//	PE header:   0 "PE\0\0"   6 the number of sections   20 the size of the optional header, which begins at 24
-//	a section:   0 name   8 size in memory   16 size in the file   20 offset
-func peSections(head []byte) ([]peSection, bool) {
-	const headerSize, rowSize = 24, 40
-	if len(head) < 0x40 {
-		return nil, false
-	}
-	at := int64(le.Uint32(head[0x3c:]))
-	if at+headerSize > int64(len(head)) || !bytes.HasPrefix(head[at:], []byte("PE\x00\x00")) {
-		return nil, false
-	}
-	count := int64(le.Uint16(head[at+6:]))
-	table := at + headerSize + int64(le.Uint16(head[at+20:]))
-	if table+count*rowSize > int64(len(head)) {
-		return nil, false
-	}
-	var sections []peSection
-	for i := range count {
-		row := head[table+i*rowSize:]
-		s := peSection{
-			name:   strings.TrimRight(string(row[:8]), "\x00"),
-			offset: int64(le.Uint32(row[20:])),
-			stored: int64(le.Uint32(row[16:])),
-		}
-		s.size = min(s.stored, int64(le.Uint32(row[8:])))
-		sections = append(sections, s)
-	}
-	return sections, true
-}
+// A span is the bytes of a section that mean something, without its padding.
+type span struct{ offset, size int64 }
 
 // openUnified takes the kernel and its command line from a unified kernel image.
 // Sections before the first profile are the base, and those of the first profile, which boots by default, replace them.
-func (k *Kernel) openUnified(head []byte) error {
-	sections, ok := peSections(head)
-	if !ok {
+func (k *Kernel) openUnified() error {
+	sections, err := peSections(k.File)
+	if err != nil {
 		return k.refuse("a DOS or EFI program with a damaged or truncated header, and no kernel image")
 	}
-	chosen := map[string]peSection{}
+	chosen := map[string]span{}
 	profiles := 0
 	for _, s := range sections {
-		if s.name == ".profile" {
+		name := strings.TrimRight(string(s.Name[:]), "\x00")
+		if name == ".profile" {
 			profiles++
 		}
 		if profiles <= 1 {
-			chosen[s.name] = s
+			chosen[name] = span{int64(s.PointerToRawData), int64(min(s.SizeOfRawData, s.VirtualSize))}
 		}
 	}
 	linux, ok := chosen[".linux"]

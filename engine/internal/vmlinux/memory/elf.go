@@ -3,7 +3,6 @@ package memory
 import (
 	"bytes"
 	"debug/elf"
-	"encoding/binary"
 	"errors"
 
 	"github.com/lsmlab/lsmlab/engine/internal/input/limit"
@@ -19,11 +18,11 @@ var errDamagedELF = errors.New("this ELF file is damaged: its headers contradict
 // loadELF reads the segments that are loaded and the symbol table, and so none of a vmlinux's debug information.
 // elf.NewFile is not used, since it would copy what is already in memory, and a name for each section however long.
 func loadELF(f container.File) (*Space, error) {
-	headers, err := table[elf.Header64](f, 0, 1)
+	var header elf.Header64
+	err := f.Decode(0, &header)
 	if err != nil {
 		return nil, err
 	}
-	header := headers[0]
 	s := &Space{Sections: map[string]Range{}}
 	s.Arch, err = architecture(header)
 	if err != nil {
@@ -43,18 +42,6 @@ func loadELF(f container.File) (*Space, error) {
 		return nil, err
 	}
 	return s, s.loadSections(f, header)
-}
-
-// table reads count records of a fixed size.
-func table[T any](f container.File, offset uint64, count uint16) ([]T, error) {
-	var record T
-	data, err := f.Bytes(int64(offset), int64(count)*int64(binary.Size(record)))
-	if err != nil {
-		return nil, err
-	}
-	records := make([]T, count)
-	_, err = binary.Decode(data, le, records)
-	return records, err
 }
 
 var machines = map[elf.Machine]string{
@@ -83,7 +70,8 @@ func architecture(header elf.Header64) (string, error) {
 }
 
 func (s *Space) loadSegments(f container.File, header elf.Header64) error {
-	programs, err := table[elf.Prog64](f, header.Phoff, header.Phnum)
+	programs := make([]elf.Prog64, header.Phnum)
+	err := f.Decode(int64(header.Phoff), programs)
 	if err != nil {
 		return err
 	}
@@ -122,7 +110,8 @@ func (s *Space) loadSegments(f container.File, header elf.Header64) error {
 
 func (s *Space) loadSections(f container.File, header elf.Header64) error {
 	const longestName = 64
-	sections, err := table[elf.Section64](f, header.Shoff, header.Shnum)
+	sections := make([]elf.Section64, header.Shnum)
+	err := f.Decode(int64(header.Shoff), sections)
 	if err != nil || len(sections) == 0 {
 		return err
 	}

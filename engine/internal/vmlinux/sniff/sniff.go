@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"compress/gzip"
 	"io"
-	"unicode/utf8"
 )
 
 // Size is how many of a file's first bytes suffice.
@@ -60,21 +59,20 @@ var architectures = []signature{
 	{0x38, "RSC\x05", "RISC-V"},
 	{0x24, "\x18\x28\x6f\x01", "32-bit Arm"},
 	{0x08, "\x02\x00\x00\x18\x60\x00\x00\x50\x02\x00\x00\x68", "s390"},
+	{0x40, "PE\x00\x00\x64\x62", "LoongArch"},
 }
 
-const initramfs = "an initramfs, not a kernel image; the kernel is the file named vmlinuz beside it"
-
+// strangers are binary files that hold a kernel, or lie beside one and are mistaken for it.
 var strangers = []signature{
-	{0, "07070", initramfs},
+	{0, "07070", "an initramfs, not a kernel image; the kernel is the file named vmlinuz beside it"},
 	{0, "!<arch>\ndebian", "a Debian package, not a kernel image; unpack it with dpkg-deb -x, and open its vmlinuz"},
 	{0, "\xed\xab\xee\xdb", "an RPM package, not a kernel image; unpack it with rpm2cpio, and open its vmlinuz"},
-	{257, "ustar", "a tar archive, not a kernel image"},
-	{0, "PK\x03\x04", "a zip archive, not a kernel image"},
+	{257, "ustar", "a tar archive; unpack it first"},
+	{0, "PK\x03\x04", "a zip archive; unpack it first"},
 	{0, "ANDROID!", "an Android boot image; take the kernel out with unpack_bootimg"},
 	{0, "\x27\x05\x19\x56", "a U-Boot uImage; take the kernel out with dumpimage"},
 	{0, "\xd0\x0d\xfe\xed", "a device tree or a U-Boot FIT image; dumpimage takes a kernel out of the latter"},
 	{0, "\x9f\xeb\x01", "a kernel's BTF type information, not its image"},
-	{0, "hsqs", "a squashfs file system, not a kernel image"},
 }
 
 // Compression names the compression that the bytes begin with, or returns "".
@@ -94,11 +92,11 @@ func Kind(head []byte) Format {
 		return ARM64
 	case has(head, 0x1fe, "\x55\xaa") && has(head, 0x202, "HdrS"):
 		return BzImage
-	case has(head, 0, "MZ") && has(head, 4, "zimg"):
-		return Zboot
 	case match(head, architectures) != "":
 		return Other
-	case has(head, 0, "MZ") && !isText(head):
+	case has(head, 0, "MZ") && has(head, 4, "zimg"):
+		return Zboot
+	case has(head, 0, "MZ") && IsBinary(head):
 		return PE
 	case Compression(head) != "":
 		return Compressed
@@ -117,12 +115,12 @@ func Describe(head []byte) string {
 		return OtherArchitecture(architecture)
 	case stranger != "":
 		return stranger
-	case isText(head) && bytes.Contains(head, []byte("CONFIG_")):
-		return "a kernel's config, not its image; give it as the config, plain or gzipped"
-	case isText(head):
-		return "text, not a kernel image"
+	case IsBinary(head):
+		return "not a kernel image: lsmlab reads a bzImage, an arm64 Image, a unified kernel image or a vmlinux"
+	case bytes.Contains(head, []byte("CONFIG_")):
+		return "a kernel's config, not its image"
 	}
-	return "not a kernel image: lsmlab reads a bzImage, an arm64 Image, a unified kernel image or a vmlinux"
+	return "text, not a kernel image"
 }
 
 // OtherArchitecture describes a kernel that the reader does not read, in words that follow "this is".
@@ -140,8 +138,8 @@ func ForReader(head []byte) bool {
 	if Kind(head) == Compressed {
 		return len(head) >= Size // no kernel is smaller
 	}
-	isInitramfs := match(head, strangers) == initramfs && !isText(head)
-	return Kind(head) != Other || match(head, architectures) != "" || isInitramfs
+	isStranger := match(head, strangers) != "" && IsBinary(head)
+	return Kind(head) != Other || match(head, architectures) != "" || isStranger
 }
 
 // gunzip returns as much of the first Size bytes as the start of a gzip file holds.
@@ -154,9 +152,5 @@ func gunzip(head []byte) []byte {
 	return inside
 }
 
-func isText(head []byte) bool {
-	whole := head[:max(0, len(head)-utf8.UTFMax)] // the last character may be cut
-	return !bytes.Contains(head, []byte{0}) && utf8.Valid(bytes.TrimRightFunc(whole, isBroken))
-}
-
-func isBroken(r rune) bool { return r == utf8.RuneError }
+// IsBinary tells a header from text that begins with the same letters: every header has a zero byte.
+func IsBinary(head []byte) bool { return bytes.Contains(head, []byte{0}) }

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"debug/elf"
 	"encoding/binary"
-	"hash/maphash"
 	"slices"
 	"sort"
 	"strings"
@@ -22,12 +21,8 @@ type Symbol struct {
 
 // A Table is a kernel's symbols.
 type Table struct {
-	All []Symbol // by address
-
-	// A map of 200,000 names would take a fifth of the time that an image does, so these are a plain hash table.
-	// Each bucket holds the position in All, plus one, of the first of its symbols, and next holds the rest.
-	seed          maphash.Seed
-	buckets, next []int32
+	All    []Symbol // by address
+	byName map[string]uint64
 }
 
 // longestName is KSYM_NAME_LEN.
@@ -46,18 +41,11 @@ func Read(s *memory.Space) *Table {
 
 // New returns a table of symbols that are in address order.
 func New(all []Symbol) *Table {
-	t := &Table{All: all, seed: maphash.MakeSeed()}
-	t.buckets, t.next = make([]int32, len(all)+1), make([]int32, len(all))
-	for i, s := range slices.Backward(all) { // backwards, so that the first of a name wins
-		bucket := t.bucket(s.Name)
-		t.next[i] = *bucket
-		*bucket = int32(i + 1)
+	t := &Table{All: all, byName: make(map[string]uint64, len(all))}
+	for _, s := range slices.Backward(all) { // backwards, so that the first of a name wins
+		t.byName[s.Name] = s.Address
 	}
 	return t
-}
-
-func (t *Table) bucket(name string) *int32 {
-	return &t.buckets[maphash.String(t.seed, name)%uint64(len(t.buckets))]
 }
 
 // fromELF reads a .symtab.
@@ -87,10 +75,9 @@ func fromELF(table []byte, names string) []Symbol {
 // Address returns the address of the first of these names that exists, or 0.
 func (t *Table) Address(names ...string) uint64 {
 	for _, name := range names {
-		for at := *t.bucket(name); at != 0; at = t.next[at-1] {
-			if t.All[at-1].Name == name {
-				return t.All[at-1].Address
-			}
+		address, found := t.byName[name]
+		if found {
+			return address
 		}
 	}
 	return 0

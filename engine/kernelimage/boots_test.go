@@ -2,7 +2,6 @@ package kernelimage_test
 
 import (
 	"os"
-	"path/filepath"
 	"slices"
 	"testing"
 
@@ -10,7 +9,6 @@ import (
 	"github.com/lsmlab/lsmlab/engine/internal/code"
 	"github.com/lsmlab/lsmlab/engine/kernelimage"
 	"github.com/lsmlab/lsmlab/internal/imagetest"
-	"github.com/lsmlab/lsmlab/internal/shared"
 )
 
 // A boot is what a real kernel did.
@@ -47,15 +45,11 @@ func eachRecordedImage(t *testing.T, test func(t *testing.T, name string, image 
 
 func TestRealBoots(t *testing.T) {
 	eachRecordedImage(t, func(t *testing.T, name string, image *engine.Image) {
-		for _, path := range shared.Glob(t, "images/"+name+"/*.json") {
-			t.Run(filepath.Base(path), func(t *testing.T) {
-				var want boot
-				shared.JSON(t, "images/"+name+"/"+filepath.Base(path), &want)
-				s := engine.Scenario{Image: image, Cmdline: want.Cmdline, CPU: want.CPU}
-				compareTables(t, s, want)
-				compareFunctions(t, s, want)
-			})
-		}
+		eachBoot(t, name, func(t *testing.T, want boot) {
+			s := engine.Scenario{Image: image, Cmdline: want.Cmdline, CPU: want.CPU}
+			compareTables(t, s, want)
+			compareFunctions(t, s, want)
+		})
 	})
 }
 

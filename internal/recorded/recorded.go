@@ -15,6 +15,7 @@ import (
 // A Set is all the recordings.
 type Set struct {
 	Kernels []Kernel
+	Images  []Kernel // Debian's newest builds and its arm64 ones. Their boots have tables, and no log or steps
 	Timings []Timing // on a Zen 2
 	Zen5    []Timing
 }

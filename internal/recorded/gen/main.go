@@ -1,4 +1,5 @@
-// Command gen packs the facts in a folder of recordings, leaving out machine code and whole configs.
+// Command gen packs the facts in a folder of recordings and in the folder of images beside it,
+// leaving out machine code and whole configs.
 //
 //	gen RECORDINGS OUTPUT
 package main
@@ -27,6 +28,11 @@ func main() {
 	}
 	for _, config := range must(filepath.Glob(filepath.Join(os.Args[1], "*", "config"))) {
 		set.Kernels = append(set.Kernels, kernel(filepath.Dir(config)))
+	}
+	for _, pattern := range []string{"7.*", "6.*-arm64"} {
+		for _, dir := range must(filepath.Glob(filepath.Join(os.Args[1], "..", "images", pattern))) {
+			set.Images = append(set.Images, image(dir))
+		}
 	}
 	var packed bytes.Buffer
 	w := must(gzip.NewWriterLevel(&packed, gzip.BestCompression))
@@ -61,6 +67,24 @@ func kernel(dir string) recorded.Kernel {
 			b.ReturnThunk, b.Functions = code.ReturnThunk, len(code.Functions)
 		}
 		k.Boots = append(k.Boots, b)
+	}
+	return k
+}
+
+// image reads the boots of a kernel image, and its config where that lies beside them.
+func image(dir string) recorded.Kernel {
+	k := recorded.Kernel{Name: filepath.Base(dir)}
+	for _, path := range must(filepath.Glob(filepath.Join(dir, "config"))) {
+		k.Config = must(engine.ReadConfig(must(os.ReadFile(path))))
+	}
+	for _, path := range must(filepath.Glob(filepath.Join(dir, "*.json"))) {
+		var b struct {
+			recorded.Boot
+			Functions any // machine code, which is left out
+		}
+		load(path, &b)
+		b.Name = strings.TrimSuffix(filepath.Base(path), ".json")
+		k.Boots = append(k.Boots, b.Boot)
 	}
 	return k
 }

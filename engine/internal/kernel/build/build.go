@@ -72,6 +72,7 @@ func ResolveWith(given *kconfig.Config, kernel string, exact *catalog.Catalog) (
 	if ported {
 		b.port(own)
 	}
+	b.deriveLandlockLog()
 	for symbol := range release.Symbols {
 		if !b.Tree.HasSymbol(symbol) && !b.Config.On(symbol) { // if it is on, a vendor has backported it
 			b.tooNew = append(b.tooNew, symbol)
@@ -232,6 +233,15 @@ func (b *Build) port(own release.Version) {
 	}
 }
 
+// deriveLandlockLog sets a symbol that has no prompt, and so may be missing from a config that was ported, switched
+// or reduced. Kconfig turns it on for audit or for tracepoints, which each of the tracers here selects.
+func (b *Build) deriveLandlockLog() {
+	canLog := slices.ContainsFunc([]string{"AUDIT", "FUNCTION_TRACER", "BPF_EVENTS"}, b.Config.On)
+	if b.Release >= release.LandlockLog && b.Config.On("SECURITY_LANDLOCK") && canLog {
+		b.Config.Values["SECURITY_LANDLOCK_LOG"] = "y"
+	}
+}
+
 // Switch applies "SYMBOL=y", "SYMBOL=n" or "LSM=list" as menuconfig would.
 func (b *Build) Switch(entry string) error {
 	name, value, _ := strings.Cut(strings.TrimPrefix(entry, "CONFIG_"), "=")
@@ -249,6 +259,7 @@ func (b *Build) Switch(entry string) error {
 		return fmt.Errorf("CONFIG_%s does not exist in %s", name, b.Release)
 	default:
 		b.Catalog.Rules.Enable(b.Config, symbol)
+		b.deriveLandlockLog()
 	}
 	return nil
 }

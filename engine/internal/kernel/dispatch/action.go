@@ -78,14 +78,28 @@ func (t *Table) attach(action, hook, value string) error {
 		return fmt.Errorf("the verifier requires a return value from -%d to 0", maxErrno)
 	case h.Attach == catalog.AttachBool && n != 0 && n != 1:
 		return errors.New("the verifier requires a return value of 0 or 1")
-	case len(h.Programs) == limit.Programs:
-		return fmt.Errorf("a trampoline holds at most %d programs", limit.Programs)
+	case len(h.Programs) == t.mostPrograms():
+		return fmt.Errorf("a trampoline holds at most %d programs", t.mostPrograms())
 	}
 	p := &Program{len(t.attached), n, h}
 	t.attached = append(t.attached, p)
 	h.Programs = slices.Insert(h.Programs, 0, p)
 	t.toggle(action, h, true)
 	return nil
+}
+
+// mostPrograms is BPF_MAX_TRAMP_LINKS.
+func (t *Table) mostPrograms() int {
+	if t.build.Release < release.FewerPrograms {
+		return limit.Programs
+	}
+	switch t.build.Config.Architecture() {
+	case "x86_64", "":
+		return 36
+	case "arm64":
+		return 37
+	}
+	return limit.Programs
 }
 
 func (t *Table) detach(action, number string) error {

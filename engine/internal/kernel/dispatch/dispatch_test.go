@@ -168,6 +168,8 @@ func TestRefusals(t *testing.T) {
 		{now + " BPF_LSM=n", "attach file_open 0", "without CONFIG_BPF_LSM"},
 		{now, strings.Repeat("attach capable 0;", limit.Programs) + "attach capable 0",
 			"at most " + strconv.Itoa(limit.Programs)},
+		{"debian-7.3", strings.Repeat("attach capable 0;", 36) + "attach capable 0", "at most 36"},
+		{"debian-7.3-arm64", strings.Repeat("attach capable 0;", 37) + "attach capable 0", "at most 37"},
 		{now, "attach capable 0;detach 1", "there have been 1"},
 		{now, "attach capable 0;detach 0;detach 0", "already detached"},
 		{now, "disable selinux", "removed in 6.4"},

@@ -20,7 +20,9 @@ const (
 	SpectreParam   Version = 6_018 // spectre_v2= is read by the ordinary tokeniser
 	PaddedCalls    Version = 6_018 // prefixes pad an inlined indirect call; a sealed ENDBR is another NOP
 	InitRework     Version = 6_019 // security/lsm_init.c
-	Newest         Version = 7_001 // the last release whose source was read
+	FewerPrograms  Version = 7_002 // a BPF trampoline's size limits its programs by architecture
+	LandlockLog    Version = 7_003 // CONFIG_SECURITY_LANDLOCK_LOG
+	Newest         Version = 7_003 // the last release whose source was read
 )
 
 // A Trait is a behaviour that some trees have before mainline's number says so.

@@ -4,6 +4,8 @@
 package main
 
 import (
+	"errors"
+	"io/fs"
 	"log"
 	"os"
 	"path/filepath"
@@ -21,14 +23,23 @@ func main() {
 		if p.Source == "-" {
 			continue
 		}
-		if err := derive(filepath.Join(os.Args[1], p.Source), filepath.Join(os.Args[2], p.Name+".config")); err != nil {
+		err := derive(filepath.Join(os.Args[1], p.Source), filepath.Join(os.Args[2], p.Name+".config"))
+		switch {
+		case errors.Is(err, errNoSource):
+			log.Printf("%s is left as it is: the folder has no %s", p.Name, p.Source)
+		case err != nil:
 			log.Fatalf("%s: %v", p.Name, err)
 		}
 	}
 }
 
+var errNoSource = errors.New("no whole config")
+
 func derive(from, to string) error {
 	whole, err := os.ReadFile(from)
+	if errors.Is(err, fs.ErrNotExist) {
+		return errNoSource
+	}
 	if err != nil {
 		return err
 	}

@@ -73,7 +73,7 @@ func (req CheckRequest) check(isAlone bool) (Diagnosis, error) {
 	if err != nil {
 		return Diagnosis{}, err
 	}
-	system, err := req.system(p, answer)
+	recipes, err := req.recipes(p, answer, isAlone)
 	if err != nil {
 		return Diagnosis{}, err
 	}
@@ -81,7 +81,7 @@ func (req CheckRequest) check(isAlone bool) (Diagnosis, error) {
 	d := diagnose(answer)
 	d.FailOn = slices.Clone(req.FailOn)
 	if answer.Change != nil {
-		d.Change = describeChange(answer, system, isAlone)
+		d.Change = describeChange(answer, recipes)
 	}
 	if answer.Change != nil && answer.Change.Outcome == advice.Parameter {
 		suggestion := d.Change.Set[0]

@@ -2,7 +2,9 @@ package engine
 
 import (
 	"cmp"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/lsmlab/lsmlab/engine/internal/check/advice"
 	"github.com/lsmlab/lsmlab/engine/internal/check/paste"
@@ -18,53 +20,55 @@ func Systems() []Choice {
 	return all
 }
 
-// A toldSystem is the system that the steps are for, and what told it.
-type toldSystem struct {
-	steps.System
-	clue string
-}
-
-// system returns the system that the user named or the input shows, or nil.
-func (req CheckRequest) system(p *paste.Paste, a *advice.Answer) (*toldSystem, error) {
-	if req.Steps != "" {
-		s, err := steps.Named(req.Steps)
-		if err != nil {
-			return nil, err
-		}
-		// The input may tell a closer form of the one that was named.
-		detected := req.detect(p, a)
-		isPlainName := slices.ContainsFunc(steps.All(), func(all steps.System) bool { return all.Title == s.Title })
-		if detected != nil && detected.Name == s.Name && isPlainName {
-			s = detected.System
-		}
-		return &toldSystem{s, "your choice"}, nil
+// machineOf surveys what the input shows of how the machine boots.
+func (req CheckRequest) machineOf(p *paste.Paste, a *advice.Answer) steps.Machine {
+	clues := steps.Clues{
+		Preset:  req.Scenario.Preset,
+		Release: cmp.Or(a.Uname, a.Running.Release()),
+		Files:   filesOf(p, a),
+		Sources: p.Sources,
 	}
-	return req.detect(p, a), nil
-}
-
-func (req CheckRequest) detect(p *paste.Paste, a *advice.Answer) *toldSystem {
-	if a.Change == nil {
-		return nil
-	}
-	clues := steps.Clues{Preset: req.Scenario.Preset, Release: cmp.Or(a.Uname, a.Running.Release())}
 	if a.Build != nil && req.Scenario.Preset == "" {
 		clues.Release = cmp.Or(clues.Release, a.Build.Version)
 	}
 	if a.Running != nil {
 		clues.Running = a.Running.Text
 	}
-	for _, s := range p.Sources {
-		clues.Inputs = append(clues.Inputs, steps.Input(s))
-	}
-	s, clue, isTold := steps.Detect(clues)
-	if !isTold {
-		return nil
-	}
-	return &toldSystem{s, clue}
+	return steps.Survey(clues)
 }
 
-// describeChange gives the steps for the machine's own system and, if everyRecipe is set, for all the others.
-func describeChange(a *advice.Answer, system *toldSystem, everyRecipe bool) *Change {
+// recipes gives the steps for the system that the user named or the input shows and,
+// if everyRecipe is set, for all the others.
+func (req CheckRequest) recipes(p *paste.Paste, a *advice.Answer, everyRecipe bool) ([]Recipe, error) {
+	all := []Recipe{}
+	var own steps.System
+	var err error
+	if req.Steps != "" {
+		own, err = steps.Named(req.Steps)
+	}
+	if err != nil || a.Change == nil || a.Change.To == nil {
+		return all, err
+	}
+
+	machine := req.machineOf(p, a)
+	change := steps.Change{Set: a.Change.Set, Unset: a.Change.Unset}
+	change.Pending = a.Change.Outcome == advice.Reboot && a.Intended.InFile
+	clue := "your choice"
+	if req.Steps == "" {
+		own, clue = machine.System()
+	}
+	if clue != "" {
+		all = appendRecipe(all, own.Name, clue, own.Recipe(machine, change))
+	}
+	for _, s := range steps.All() {
+		if everyRecipe && s.Name != own.Name {
+			all = appendRecipe(all, s.Name, "", s.Recipe(machine, change))
+		}
+	}
+	return all, nil
+}
+
+func describeChange(a *advice.Answer, recipes []Recipe) *Change {
 	c := a.Change
 	out := &Change{
 		Outcome: string(c.Outcome), Summary: c.Summary, Caveats: nonNil(c.Caveats),
@@ -72,7 +76,7 @@ func describeChange(a *advice.Answer, system *toldSystem, everyRecipe bool) *Cha
 		Kconfig: nonNil(c.Kconfig), ConfigLSM: c.ConfigLSM,
 		Before: slices.Clone(c.Before), Active: slices.Clone(c.After),
 		Gained: nonNil(c.Gained), Lost: nonNil(c.Lost), Moved: nonNil(c.Moved),
-		Recipes: []Recipe{},
+		Recipes: recipes,
 	}
 	switch {
 	case c.Before == nil:
@@ -81,34 +85,18 @@ func describeChange(a *advice.Answer, system *toldSystem, everyRecipe bool) *Cha
 	default:
 		out.From = FromRunning
 	}
-	if c.To == nil {
-		return out
-	}
-	out.Verify = steps.Verify
-
-	change := steps.Change{Set: c.Set, Unset: c.Unset}
-	change.Pending = c.Outcome == advice.Reboot && a.Intended.InFile
-	if a.Running != nil { // undoing goes back to what ran, and never to a draft
-		change.Before = a.Running.Text
-	}
-	if system != nil {
-		out.Recipes = appendRecipe(out.Recipes, system.System, system.clue, change)
-	}
-	for _, s := range steps.All() {
-		if everyRecipe && (system == nil || s.Name != system.Name) {
-			out.Recipes = appendRecipe(out.Recipes, s, "", change)
-		}
+	if c.To != nil {
+		out.Verify = steps.Verify
 	}
 	return out
 }
 
-func appendRecipe(all []Recipe, s steps.System, clue string, c steps.Change) []Recipe {
-	r := s.Recipe(c)
+func appendRecipe(all []Recipe, name, clue string, r steps.Recipe) []Recipe {
 	if len(r.Apply) == 0 {
 		return all
 	}
 	return append(all, Recipe{
-		Loader: s.Name, Title: s.Title, Detected: clue != "", Clue: clue,
+		Loader: name, Title: r.Title, Detected: clue != "", Clue: clue,
 		Steps: recipeSteps(r.Apply), Verify: recipeSteps(r.Verify), Undo: recipeSteps(r.Undo),
 	})
 }
@@ -119,4 +107,27 @@ func recipeSteps(from []steps.Step) []RecipeStep {
 		all = append(all, RecipeStep(s))
 	}
 	return all
+}
+
+// filesOf tells the files by their keys, where the reader has not listed them.
+func filesOf(p *paste.Paste, a *advice.Answer) []paste.File {
+	if a.Files != nil {
+		return a.Files
+	}
+	keys := map[paste.FileKind]string{
+		paste.GRUBSettings: "GRUB_CMDLINE_LINUX", paste.BootEntry: "options root=", paste.Extlinux: "extlinux.conf",
+		paste.KernelCmdline: "/etc/kernel/cmdline", paste.PiCmdline: "cmdline.txt", paste.PiConfig: "/config.txt",
+		paste.Armbian: "extraargs=", paste.Limine: "KERNEL_CMDLINE[",
+	}
+	var files []paste.File
+	for _, s := range p.Sources {
+		for kind, key := range keys {
+			if path.IsAbs(s.Name) && strings.Contains(s.Name, key) {
+				files = append(files, paste.File{Kind: kind, Path: s.Name, Text: s.Text})
+			} else if strings.Contains(s.Text, key) {
+				files = append(files, paste.File{Kind: kind, Text: s.Text})
+			}
+		}
+	}
+	return files
 }

@@ -1,67 +1,120 @@
 package steps
 
-// These systems keep the line in a file that firmware or U-Boot reads as it is.
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
 
-func raspberryPiRecipe(c Change) Recipe {
-	return editor{
-		// Newer systems leave a note in the older places, so the file is told by its root=.
-		find: []Step{{
-			"Find the cmdline.txt that the firmware reads, whose place depends on the release:",
-			lines(
-				`file=$(grep -ls root= /boot/firmware/current/cmdline.txt \`,
-				`  /boot/firmware/cmdline.txt /boot/cmdline.txt | head -1)`,
-			),
-		}},
-		show:     `cat "$file"`,
-		editText: "Edit its first line. The firmware reads no other line, and config.txt takes no kernel parameters:",
-		edit:     editBareLine(`"$file"`),
-		rescue:   cardRescue,
-	}.recipe(c)
+	"github.com/lsmlab/lsmlab/engine/internal/check/paste"
+)
+
+const cardRescue = "undo the edit on its card, from another computer"
+
+// debianOnARM matches the releases of Debian's own kernels for boards, as opposed to their makers'.
+var debianOnARM = regexp.MustCompile(`-(arm64|armmp|armmp-lpae|rpi)$`)
+
+func raspberryPiMethod(t task) method {
+	if t.has(raspiFirmware) || debianOnARM.MatchString(t.Release) {
+		m := raspiFirmwareMethod(t)
+		m.title = "Debian on a Raspberry Pi"
+		return m
+	}
+	shown := t.shown(paste.PiCmdline)
+	where := "/boot/firmware/cmdline.txt (on some releases in /boot or /boot/firmware/current)"
+	look := "grep -s root= /boot/cmdline.txt /boot/firmware/cmdline.txt \\\n  /boot/firmware/current/cmdline.txt"
+	if file := pathOf(shown); file != "" {
+		where, look = file, "head -1 "+file
+	}
+	m := method{edit: t.byHand("the first line of "+where, shown), look: look, rescue: cardRescue}
+	if t.Release == "" && len(shown) == 0 && t.Running == "" {
+		const text = "If config.txt says that it is generated, as on Debian, follow the steps for raspi-firmware."
+		m.apply = slices.Insert(m.apply, 0, Step{Text: text})
+	}
+	return m
 }
 
-func armbianRecipe(c Change) Recipe {
+// pathOf returns the path of the first file if it is in /boot and can stand in a command, or "".
+func pathOf(shown []paste.File) string {
+	if len(shown) == 0 || !strings.HasPrefix(shown[0].Path, "/boot/") || needsQuotes(shown[0].Path) {
+		return ""
+	}
+	return shown[0].Path
+}
+
+// raspiFirmwareMethod is for Debian's own package, which rewrites cmdline.txt at each update.
+func raspiFirmwareMethod(t task) method {
+	const file = "/etc/default/raspi-extra-cmdline"
+	return method{
+		edit:   t.byHand("the one line of "+file+", which you may have to create", t.shownAt(file)),
+		commit: "sudo dpkg-reconfigure raspi-firmware",
+		look:   "cat /boot/firmware/cmdline.txt",
+		rescue: "undo the change in cmdline.txt on its card, from another computer",
+	}
+}
+
+func armbianMethod(t task) method {
 	const file = "/boot/armbianEnv.txt"
-	return editor{
-		show:     "cat " + file,
-		editText: "Edit the line extraargs=, or add it. A board without this file has extlinux.conf, and other steps:",
-		edit: func(c Change) string {
-			return lines(
-				"grep -q ^extraargs= "+file+" ||",
-				"  sudo sed -i '$a extraargs=' "+file,
-				sed(file, "/^extraargs=/"+c.stripAfter("^extraargs="), "s/^extraargs=/&"+c.leading()+"/"),
-			)
-		},
+	return method{
+		edit:   t.byHand("the line extraargs= of "+file+", which you may have to add", t.shown(paste.Armbian)),
+		look:   "grep extraargs " + file,
 		rescue: cardRescue,
-	}.recipe(c)
+	}
 }
 
-func extlinuxRecipe(c Change) Recipe {
-	const file = "/boot/extlinux/extlinux.conf"
-	return editor{
-		show:     "cat " + file,
-		editText: "Edit each entry's append line:",
-		edit: func(c Change) string {
-			return sed(file, `/^\s*append/I`+c.strip(), `s/^(\s*append)\b\s*/\1 `+c.leading()+`/I`)
-		},
-		commit: []Step{{Text: "If the file says that it is generated, the next kernel will replace it. Make the same " +
-			"change in its source, which for u-boot-update is U_BOOT_PARAMETERS in /etc/default/u-boot."}},
-		rescue: cardRescue,
-	}.recipe(c)
+const extlinuxMenu = "/boot/extlinux/extlinux.conf"
+
+func extlinuxMethod(t task) method {
+	if t.has(uBootMenu) {
+		return uBootMenuMethod(t)
+	}
+	shown := t.shown(paste.Extlinux)
+	m := method{
+		edit:   t.byHand("extlinux.conf, on the append line of the one label that boots this system", shown),
+		look:   "grep -i -e label -e append " + cmp.Or(pathOf(shown), extlinuxMenu),
+		rescue: "choose another label at the menu, or " + cardRescue,
+	}
+	if t.family == debian || len(shown) == 0 {
+		const text = "If extlinux.conf says that it is generated, as on Debian, follow the steps for u-boot-menu."
+		m.apply = slices.Insert(m.apply, 0, Step{Text: text})
+	}
+	return m
 }
 
-func uBootRecipe(c Change) Recipe {
-	commit := []Step{
-		{
-			"If it is set in boot.cmd, compile that script:",
+// uBootMenuMethod edits whichever holds the line now. u-boot-menu reads /etc/kernel/cmdline only while its variable
+// is not set, and has "ro quiet" only while neither is there, so starting either would drop the rest of the line.
+func uBootMenuMethod(t task) method {
+	const variable = "U_BOOT_PARAMETERS"
+	find := Step{
+		"Find what holds the line. It is the last " + variable + " that this prints, or else " + kernelCmdline +
+			". If it prints nothing, write " + variable + `="ro quiet" in /etc/default/u-boot:`,
+		lines(
+			"grep -sH '^[^#]*"+variable+"=' /etc/default/u-boot \\",
+			"  /usr/share/u-boot-menu/conf.d/*.conf /etc/u-boot-menu/conf.d/*.conf",
+			"grep -sH . "+kernelCmdline,
+		),
+	}
+	// A file that was not shown may outrank those that were.
+	shown := slices.Concat(t.shownAt("/etc/default/u-boot"), t.shownAt("u-boot-menu/"), t.shown(paste.KernelCmdline))
+	m := method{
+		edit:   t.byHand("that line", shown),
+		commit: "sudo u-boot-update",
+		look:   "grep -m1 append " + extlinuxMenu,
+		rescue: "undo the change in extlinux.conf on its card, from another computer",
+	}
+	if len(m.apply) > 0 {
+		m.apply = slices.Insert(m.apply, 0, find)
+	}
+	return m
+}
+
+func uBootMethod(t task) method {
+	return method{
+		edit: t.byHand("the value of bootargs, which is set in boot.cmd, in uEnv.txt or with fw_setenv", nil),
+		boot: Step{
+			"If that was in boot.cmd, compile it. Then reboot:",
 			"sudo mkimage -C none -A arm -T script -d /boot/boot.cmd /boot/boot.scr",
 		},
-		{Text: rebootText},
-	}
-	const where = "the value of bootargs, which is set in boot.cmd, in uEnv.txt or with fw_setenv"
-	return Recipe{
-		Apply:  unlessPending(c, []Step{byHand(c, where)}, commit...),
-		Verify: verify(c, Verify),
-		Undo: append([]Step{{Text: "Give bootargs its old value. If the board does not start, " +
-			"stop U-Boot on the serial console and use editenv."}}, commit...),
+		rescue: "stop U-Boot on the serial console, and use editenv",
 	}
 }

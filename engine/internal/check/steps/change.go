@@ -1,42 +1,42 @@
 package steps
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/lsmlab/lsmlab/engine/internal/check/shell"
+	"github.com/lsmlab/lsmlab/engine/internal/check/paste"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/cmdline"
 )
 
 // A Change is what to do to the command line.
 type Change struct {
-	Set     []string // parameters to add, such as lsm=a,b and apparmor=1; only [A-Za-z0-9_.,=-]
+	Set     []string // parameters to add, such as lsm=a,b and apparmor=1
 	Unset   []string // names of parameters to take out, besides those that Set replaces
-	Before  string   // the line as it is now, if known
-	Pending bool     // the user's file already has the right line: only apply it, reboot and verify
+	Pending bool     // one of the user's files has the new line already
 }
 
-// isPlain reports whether a word needs no quoting in a shell, sed, YAML, TOML or Nix.
-func isPlain(word string) bool {
-	return word != "" && !strings.ContainsFunc(word, func(r rune) bool {
-		letter := 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z'
-		return !letter && !('0' <= r && r <= '9') && !strings.ContainsRune("_.,=-", r)
-	})
-}
+var plainWord = regexp.MustCompile(`^[\w.,=/-]+$`)
+
+// needsQuotes reports whether a word would need quoting in a shell, YAML, TOML or Nix.
+func needsQuotes(word string) bool { return !plainWord.MatchString(word) }
 
 // plain drops the words that would need quoting, so that nobody's text can become a command.
 func (c Change) plain() Change {
-	unsafe := func(word string) bool { return !isPlain(word) }
-	c.Set = slices.DeleteFunc(slices.Clone(c.Set), unsafe)
-	c.Unset = slices.DeleteFunc(slices.Clone(c.Unset), unsafe)
+	c.Set = slices.DeleteFunc(slices.Clone(c.Set), needsQuotes)
+	c.Unset = slices.DeleteFunc(slices.Clone(c.Unset), needsQuotes)
 	return c
 }
 
+func (c Change) parameters() string { return strings.Join(c.Set, " ") }
+
 // names lists the parameters whose present values go.
-func (c Change) names() []string {
+func (c Change) names() []string { return namesOf(slices.Concat(c.Set, c.Unset)) }
+
+func namesOf(parameters []string) []string {
 	var names []string
-	for _, word := range slices.Concat(c.Set, c.Unset) {
-		name, _, _ := strings.Cut(word, "=")
+	for _, parameter := range parameters {
+		name, _, _ := strings.Cut(parameter, "=")
 		if !slices.Contains(names, name) {
 			names = append(names, name)
 		}
@@ -44,56 +44,82 @@ func (c Change) names() []string {
 	return names
 }
 
-func (c Change) parameters() string { return strings.Join(c.Set, " ") }
+// anyOf names parameters in a sentence: "any lsm= or apparmor=".
+func anyOf(names []string) string { return "any " + strings.Join(names, "= or ") + "=" }
 
-// leading is the parameters, to be put in front of others. There they are ahead of any "--".
-func (c Change) leading() string { return each("", c.Set, " ") }
+// A task is a change, and the machine to make it on.
+type task struct {
+	Change
+	Machine
+}
 
-// inverse returns the change that takes this one back. It is exact only if Before is known, and its values are plain.
-func (c Change) inverse() (back Change, exact bool) {
-	back.Unset = c.names()
-	exact = c.Before != ""
-	for _, p := range cmdline.Parse(c.Before).Params {
-		if p.ForInit || !p.HasValue || !slices.ContainsFunc(back.Unset, p.Is) {
-			continue
+// ran returns the values that this boot had for the parameters that change.
+func (t task) ran() []string {
+	var values []string
+	names := t.names()
+	line := cmdline.Parse(t.Running)
+	for _, p := range line.Params {
+		if !p.ForInit && slices.ContainsFunc(names, p.Is) {
+			values = append(values, line.Raw(p))
 		}
-		word := p.Name + "=" + p.Value
-		if !isPlain(word) {
-			exact = false
-			continue
+	}
+	return values
+}
+
+// written returns the values that files have for the parameters that change.
+func (t task) written(files []paste.File) []string {
+	var values []string
+	for _, name := range t.names() {
+		values = append(values, wordsWith(name+"=", files)...)
+	}
+	return values
+}
+
+// wordsWith returns the words of files that have a prefix, outside comments. Spaces and quotes end a word.
+// One may also follow its line's key, as in extraargs=lsm=bpf.
+func wordsWith(prefix string, files []paste.File) []string {
+	var words []string
+	isBreak := func(r rune) bool { return r <= ' ' || r == '"' || r == '\'' }
+	for _, f := range files {
+		for line := range strings.Lines(f.Text) {
+			if !strings.Contains(line, prefix) || strings.HasPrefix(strings.TrimSpace(line), "#") {
+				continue
+			}
+			for word := range strings.FieldsFuncSeq(line, isBreak) {
+				_, afterKey, _ := strings.Cut(word, "=")
+				if strings.HasPrefix(word, prefix) {
+					words = append(words, word)
+				} else if strings.HasPrefix(afterKey, prefix) {
+					words = append(words, afterKey)
+				}
+			}
 		}
-		back.Set = append(back.Set, word)
 	}
-	return back, exact
+	return words
 }
 
-// hasInitArguments reports whether Before has a "--", after which the kernel reads nothing.
-func (c Change) hasInitArguments() bool {
-	return slices.ContainsFunc(cmdline.Parse(c.Before).Params, func(p cmdline.Param) bool { return p.ForInit })
-}
-
-// pattern is an extended regular expression for the names.
-func (c Change) pattern() string {
-	return "(" + strings.ReplaceAll(strings.Join(c.names(), "|"), ".", `\.`) + ")"
-}
-
-// strip is a sed command that takes out the present values.
-func (c Change) strip() string { return c.stripAfter("^") }
-
-// stripAfter is strip for a line on which the first parameter follows what start matches.
-func (c Change) stripAfter(start string) string { return shell.StripCommand(start, c.pattern()) }
-
-// old names the present values in a sentence: "lsm= or apparmor=".
-func (c Change) old() string { return strings.Join(c.names(), "= or ") + "=" }
-
-func each(prefix string, items []string, suffix string) string {
-	var b strings.Builder
-	for _, item := range items {
-		b.WriteString(prefix + item + suffix)
+// stale names the parameters that may have to be taken out of the files, shown or not.
+func (t task) stale(shown []paste.File) []string {
+	if t.Running == "" && len(shown) == 0 {
+		return t.names()
 	}
-	return b.String()
+	return namesOf(slices.Concat(t.ran(), t.written(shown), t.Unset))
 }
 
-func lines(code ...string) string {
-	return strings.Join(slices.DeleteFunc(code, func(line string) bool { return line == "" }), "\n")
+// hasInitArguments reports whether the line has a "--", after which the kernel reads nothing.
+func (t task) hasInitArguments(shown []paste.File) bool {
+	isForInit := func(p cmdline.Param) bool { return p.ForInit }
+	isInRunning := slices.ContainsFunc(cmdline.Parse(t.Running).Params, isForInit)
+	return isInRunning || slices.Contains(wordsWith("--", shown), "--")
+}
+
+// isMade reports whether the user has made the edit in these files. One that is made in a
+// generated file does not count, since the next run of the generator would lose it.
+func (t task) isMade(shown []paste.File) bool {
+	isWritten := len(shown) > 0 && sameWords(t.written(shown), t.Set)
+	return t.Pending && (isWritten || len(t.names()) == 0)
+}
+
+func sameWords(a, b []string) bool {
+	return slices.Equal(slices.Sorted(slices.Values(a)), slices.Sorted(slices.Values(b)))
 }

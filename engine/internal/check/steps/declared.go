@@ -7,181 +7,138 @@ import (
 
 // These systems are built from a description, so the change goes in that.
 
-func nixOSRecipe(c Change) Recipe {
-	var setting string
-	others := slices.Clone(c.Set)
-	if slices.Contains(c.names(), "lsm") {
-		setting = "security.lsm = lib.mkForce [ ];" // an empty list sends no lsm=
+// inDescription takes the old parameters out of a description, and writes the new ones in its own syntax.
+func (t task) inDescription(where string, write Step) edit {
+	e := edit{
+		apply: []Step{{Text: "In " + where + ", take out " + anyOf(t.names()) + "."}},
+		undo:  []Step{{Text: "Take your edit back."}},
 	}
-	for i, parameter := range c.Set {
-		list, isList := strings.CutPrefix(parameter, "lsm=")
-		if isList && list != "" {
-			setting = "security.lsm = lib.mkForce [" + each(` "`, strings.Split(list, ","), `"`) + " ];"
-			others = slices.Delete(others, i, i+1)
-			break
+	if len(t.names()) == 0 {
+		return alreadyMade
+	}
+	if len(t.Set) > 0 {
+		e.apply = append(e.apply, write)
+	}
+	return e
+}
+
+func nixOSMethod(t task) method {
+	var list, others []string
+	for _, parameter := range t.Set {
+		if value, isList := strings.CutPrefix(parameter, "lsm="); isList {
+			list = strings.FieldsFunc(value, func(r rune) bool { return r == ',' })
+		} else {
+			others = append(others, parameter)
 		}
 	}
-	edits := []Step{{Text: "In configuration.nix, take any " + c.old() + " out of boot.kernelParams."}}
-	if !slices.Contains(c.names(), "security") && setting != "" {
-		edits[0].Text += " NixOS refuses a security= there too."
+	// A configuration.nix that the graphical installer wrote takes pkgs, but not lib.
+	var settings []string
+	if slices.Contains(t.names(), "lsm") {
+		settings = append(settings, "security.lsm = pkgs.lib.mkForce ["+each(` "`, list, `"`)+" ];")
+		if !slices.Contains(t.Unset, "security") { // NixOS refuses it beside security.lsm
+			t.Unset = slices.Concat(t.Unset, []string{"security"})
+		}
 	}
-	code := lines(setting, when(len(others) > 0, "boot.kernelParams = ["+each(` "`, others, `"`)+" ];"))
-	if code != "" {
-		const text = "Set this. A release that lacks security.lsm takes the whole lsm= in boot.kernelParams:"
-		edits = append(edits, Step{text, code})
+	if len(others) > 0 {
+		settings = append(settings, "boot.kernelParams = ["+each(` "`, others, `"`)+" ];")
 	}
-	return Recipe{
-		Apply:  unlessPending(c, edits, Step{"Build it, then reboot:", "sudo nixos-rebuild boot"}),
-		Verify: verify(c, Verify),
-		Undo: []Step{{
-			"Take the edit back, build again and reboot. " +
-				"If the machine does not start, choose the previous generation at the boot menu:",
-			"sudo nixos-rebuild boot",
-		}},
+	write := Step{
+		"In configuration.nix, set this, and keep your other boot.kernelParams. " +
+			"A release without security.lsm takes the whole lsm= in boot.kernelParams:",
+		lines(settings...),
+	}
+	e := t.inDescription("boot.kernelParams", write)
+	if len(t.Set) == 0 && len(settings) > 0 { // an empty list sends no lsm=
+		e.apply = append(e.apply, write)
+	}
+	return method{
+		edit:   e,
+		commit: "sudo nixos-rebuild boot",
+		look:   "cat /nix/var/nix/profiles/system/kernel-params",
+		rescue: "choose the previous generation at the boot menu",
 	}
 }
 
-func talosRecipe(c Change) Recipe {
+func talosMethod(t task) method {
 	// A name after a dash takes out one of Talos's own defaults, which include no lsm=.
-	defaults := slices.DeleteFunc(c.names(), func(name string) bool { return name == "lsm" })
-	arguments := each("\n    - -", defaults, "") + each("\n    - ", c.Set, "")
-	edit := Step{Text: "In schematic.yaml, take out any " + c.old() + " that it has."}
-	if arguments != "" {
-		edit = Step{
-			"In schematic.yaml, take out any " + c.old() + ", keep the rest, and add these arguments:",
-			"customization:\n  extraKernelArgs:" + arguments,
-		}
+	defaults := slices.DeleteFunc(t.names(), func(name string) bool { return name == "lsm" })
+	write := Step{
+		"In that file, add these arguments to the others:",
+		"customization:\n  extraKernelArgs:" + each("\n    - -", defaults, "") + each("\n    - ", t.Set, ""),
 	}
-	edits := []Step{
-		{
-			"The line is part of the node's image, which a schematic describes. Find its ID, and fetch it:",
+	e := t.inDescription("schematic.yaml", write)
+	if len(t.Set) == 0 && len(defaults) > 0 {
+		e.apply = append(e.apply, write)
+	}
+	e.apply = slices.Insert(e.apply, 0, Step{
+		"The line is part of the node's image. Find the ID of its schematic, and save that as schematic.yaml:",
+		lines("talosctl --nodes NODE get extensions", "curl https://factory.talos.dev/schematics/OLD_ID"),
+	})
+	return method{
+		edit: e,
+		boot: Step{
+			"Get the schematic's new ID, and upgrade to it; the node reboots. Put your platform for metal, and keep " +
+				"-secureboot if you have it. Under GRUB, set grubUseUKICmdline to true first:",
 			lines(
-				"talosctl --nodes NODE get extensions",
-				"curl https://factory.talos.dev/schematics/OLD_ID >schematic.yaml",
+				"curl --data-binary @schematic.yaml https://factory.talos.dev/schematics",
+				"talosctl --nodes NODE upgrade \\\n  --image factory.talos.dev/metal-installer/NEW_ID:VERSION",
 			),
 		},
-		edit,
-	}
-	return Recipe{
-		Apply: unlessPending(c, edits,
-			Step{
-				"Send the schematic to the Image Factory, which answers with a new ID. " +
-					"Arguments in the machine config's install section are refused or dropped from Talos 1.12:",
-				"curl --data-binary @schematic.yaml https://factory.talos.dev/schematics",
-			},
-			Step{
-				"Upgrade to that image, even at the same version; the node reboots. Off bare metal, " +
-					"put your platform for metal, and keep -secureboot if you have it. " +
-					"Under GRUB, set grubUseUKICmdline to true first:",
-				"talosctl --nodes NODE upgrade \\\n  --image factory.talos.dev/metal-installer/NEW_ID:VERSION",
-			},
-		),
-		Verify: verify(c, lines(
-			"talosctl --nodes NODE read /proc/cmdline",
-			"talosctl --nodes NODE read /sys/kernel/security/lsm",
-		)),
-		Undo: []Step{{"Boot the previous image:", "talosctl --nodes NODE rollback"}},
+		verify: lines("talosctl --nodes NODE read /proc/cmdline", "talosctl --nodes NODE read /sys/kernel/security/lsm"),
+		rescue: "choose the previous image at the boot menu",
 	}
 }
 
-func bootcRecipe(c Change) Recipe {
-	edits := []Step{{Text: "In the image's source, take any " + c.old() + " out of /usr/lib/bootc/kargs.d. " +
-		"One that was given at installation is the machine's own, and rpm-ostree kargs --delete takes it out."}}
-	if len(c.Set) > 0 {
-		edits = append(edits, Step{"Add this to the Containerfile:", lines(
-			`RUN mkdir -p /usr/lib/bootc/kargs.d && \`,
-			`  echo 'kargs = ["`+strings.Join(c.Set, `", "`)+`"]' \`,
-			`  >/usr/lib/bootc/kargs.d/99-lsmlab.toml`,
-		)})
-	}
-	upgrade := Step{"Build and push the image. Stage it on the machine, then reboot:", "sudo bootc upgrade"}
-	return Recipe{
-		Apply:  unlessPending(c, edits, upgrade),
-		Verify: verify(c, Verify),
-		Undo: []Step{{
-			"Go back to the previous image and reboot. Take the edit out of the source before the next upgrade:",
-			"sudo bootc rollback",
-		}},
-	}
-}
-
-func flatcarRecipe(c Change) Recipe {
-	return editor{
-		find: []Step{{
-			"Find or create the OEM partition's grub.cfg, which Butane's kernel_arguments also writes to:",
-			lines("file=/oem/grub.cfg", "[ -d /oem ] || file=/usr/share/oem/grub.cfg", `sudo touch "$file"`),
-		}},
-		show:     `cat "$file"`,
-		editText: "Edit linux_append, which goes at the end of the line:",
-		edit: func(c Change) string {
-			assignment := `set linux_append="` + c.leading() + `$linux_append"`
-			return lines(
-				sed(`"$file"`, c.stripAfter("linux_append=")),
-				when(len(c.Set) > 0, `printf '\n%s\n' '`+assignment+`' |`+"\n"+`sudo tee -a "$file"`),
-			)
-		},
-		rescue: grubRescue,
-	}.recipe(c)
-}
-
-func openShiftRecipe(c Change) Recipe {
-	edits := []Step{{
-		"A MachineConfig can only add. Take any " + c.old() + " out of those that you have:",
-		"oc get machineconfig -o custom-columns=NAME:.metadata.name,ARGS:.spec.kernelArguments",
-	}}
-	undo := Step{Text: "Put your MachineConfigs back as they were. The nodes reboot again."}
-	if len(c.Set) > 0 && !c.Pending {
-		edits = append(edits, Step{"Save this in a file, with the role of the nodes that you mean:", lines(
-			"apiVersion: machineconfiguration.openshift.io/v1",
-			"kind: MachineConfig",
-			"metadata:",
-			"  name: 99-worker-lsm",
-			"  labels:",
-			"    machineconfiguration.openshift.io/role: worker",
-			"spec:",
-			"  kernelArguments:"+each("\n    - ", c.Set, ""),
-		)})
-		undo = Step{
-			"Delete it, and put back what you took out. The nodes reboot again:",
-			"oc delete machineconfig 99-worker-lsm",
-		}
-	}
-	return Recipe{
-		Apply: unlessPending(c, edits, Step{
-			"Apply each file. The pool then drains and reboots its nodes in turn:",
-			lines("oc apply -f FILE", "oc get machineconfigpool --watch"),
+func bootcMethod(t task) method {
+	return method{
+		edit: t.inDescription("the image's /usr/lib/bootc/kargs.d, and the machine's own rpm-ostree kargs", Step{
+			"In the image, write this as /usr/lib/bootc/kargs.d/99-lsm.toml:",
+			`kargs = ["` + strings.Join(t.Set, `", "`) + `"]`,
 		}),
-		Verify: verify(c, "oc debug node/NODE -- chroot /host "+Verify),
-		Undo:   []Step{undo},
+		boot:   Step{"Build and push the image. Stage it on the machine, and reboot:", "sudo bootc upgrade"},
+		rescue: "choose the previous deployment at the boot menu",
 	}
 }
 
-func cloudInitRecipe(c Change) Recipe {
-	script := lines(
-		"if command -v grubby; then",
-		grubbyCommand(c, ""),
-		"else",
-		debianGRUB.addBlock(c).Code,
-		debianGRUB.regenerate,
-		"fi",
-	)
-	script = strings.ReplaceAll(script, "sudo ", "")
-	edit := Step{
-		"Put this in the user data, after any commands of your own that edit the line. " +
-			"It serves Debian's and Fedora's families, and reboots once:",
-		lines(
-			"#cloud-config",
-			"runcmd:",
-			"  - |"+each("\n    ", strings.Split(script, "\n"), ""),
-			"power_state:",
-			"  mode: reboot",
-		),
+func flatcarMethod(t task) method {
+	return method{
+		edit: t.inDescription("/oem/grub.cfg (on older releases, /usr/share/oem/grub.cfg)", Step{
+			"In that file, which you may have to create, add this as the last line:",
+			`set linux_append="` + t.parameters() + ` $linux_append"`,
+		}),
+		look:   "grep -s linux_append /oem/grub.cfg /usr/share/oem/grub.cfg",
+		rescue: grubRescue,
 	}
-	launch := Step{Text: "Launch a new instance. Its first boot has the old line, so the user data must regenerate " +
-		"GRUB's menu and reboot. An instance that already exists needs its distribution's steps."}
-	return Recipe{
-		Apply:  unlessPending(c, []Step{edit}, launch),
-		Verify: verify(c, Verify),
-		Undo:   []Step{{Text: "Take it out of the user data, and replace the instance."}},
+}
+
+func openShiftMethod(t task) method {
+	return method{
+		edit: t.inDescription("the kernelArguments of your MachineConfigs", Step{
+			"In a new file, write this, with the role of the nodes that you mean:",
+			lines(
+				"apiVersion: machineconfiguration.openshift.io/v1",
+				"kind: MachineConfig",
+				"metadata:",
+				"  name: 99-worker-lsm",
+				"  labels:",
+				"    machineconfiguration.openshift.io/role: worker",
+				"spec:",
+				"  kernelArguments:"+each("\n    - ", t.Set, ""),
+			),
+		}),
+		boot: Step{
+			"Give each file to oc apply -f, or to oc delete -f if it is to go. The pool reboots its nodes in turn:",
+			"oc get machineconfigpool --watch",
+		},
+		verify: "oc debug node/NODE -- chroot /host " + Verify,
 	}
+}
+
+func cloudInitMethod(t task) method {
+	e := t.byHand("the user data, where it sets the line (with the steps for GRUB or grubby, in runcmd)", nil)
+	e.apply = append(e.apply, Step{
+		"In the user data, ask for a reboot, since the first boot has the old line:",
+		"power_state:\n  mode: reboot",
+	})
+	return method{edit: e, boot: Step{Text: "Launch a new instance. One that exists needs its distribution's steps."}}
 }

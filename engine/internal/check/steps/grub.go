@@ -1,83 +1,118 @@
 package steps
 
-import "strings"
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/lsmlab/lsmlab/engine/internal/check/paste"
+)
 
 const (
 	grubDefaults = "/etc/default/grub"
-	grubDropIn   = "/etc/default/grub.d/zzz-lsmlab.cfg" // read after the usual drop-ins
-	blockBegins  = "# begin lsmlab"
-	blockEnds    = "# end lsmlab"
+	grubDropIns  = "/etc/default/grub.d"
+	grubVariable = "GRUB_CMDLINE_LINUX" // it goes first on every entry's line, the recovery entries' too
+
+	// Drop-ins are read in the order of their names, and people end theirs with zz- or zzz-.
+	lastDropIn = "zzzz-"
+
+	grubRescue = "press e at GRUB's menu, take the new parameters off the linux line, and press Ctrl-X"
 )
 
-// A grub is one distribution's way to generate grub.cfg from files of shell.
-type grub struct {
-	readsDropIns   bool // for certain; upstream GRUB does not
-	regenerateText string
-	regenerate     string
-	menu           string // the generated file
+func grubMethod(t task) method {
+	m := method{edit: t.grubEdit(), rescue: grubRescue}
+	menu := "/boot/grub/grub.cfg"
+	switch t.family {
+	case debian:
+		m.title, m.commit = "GRUB on Debian or Ubuntu", "sudo update-grub"
+	case arch:
+		m.title, m.commit = "GRUB on Arch or Gentoo", "sudo grub-mkconfig -o "+menu
+	case azureLinux:
+		menu = "/boot/grub2/grub.cfg"
+		m.title, m.commit = "GRUB on Azure Linux", "sudo grub2-mkconfig -o "+menu
+	default:
+		m.title = "GRUB, but not on Fedora's family or SUSE"
+		m.commit = "sudo update-grub || sudo grub-mkconfig -o " + menu
+	}
+	m.look = `sudo grep -m1 '^\s*linux' ` + menu
+	return m
 }
 
-const regenerateText = "Regenerate GRUB's menu:"
-
-var (
-	debianGRUB = grub{true, regenerateText, "sudo update-grub", "/boot/grub/grub.cfg"}
-	archGRUB   = grub{false, regenerateText, "sudo grub-mkconfig -o /boot/grub/grub.cfg", "/boot/grub/grub.cfg"}
-	azureGRUB  = grub{false, regenerateText, "sudo grub2-mkconfig -o /boot/grub2/grub.cfg", "/boot/grub2/grub.cfg"}
-
-	unknownGRUB = grub{
-		regenerateText: "Regenerate GRUB's menu. Without update-grub, run grub-mkconfig -o /boot/grub/grub.cfg; " +
-			"Fedora's family and SUSE have steps of their own:",
-		regenerate: "sudo update-grub",
-		menu:       "/boot/grub/grub.cfg",
+// grubEdit changes a line that is known to reach the kernel. GRUB's settings are scripts, and a later one
+// may replace what an earlier one set. So where no such line is known, it adds one that is read last.
+func (t task) grubEdit() edit {
+	shown := t.shown(paste.GRUBSettings)
+	if t.isMade(shown) {
+		return alreadyMade
 	}
-)
-
-func (g grub) recipe(c Change) Recipe {
-	regenerate := Step{g.regenerateText, g.regenerate}
-	check := Step{"Check the first entry's line, then reboot:", `sudo grep -m1 '^\s*linux' ` + g.menu}
-	undo := Step{Text: "Take your edit back."}
-	if !c.Pending {
-		undo = Step{"Remove what these steps added, this time or earlier:", g.removeBlocks()}
+	var holders []string
+	for _, f := range shown {
+		if t.written([]paste.File{f}) != nil && !slices.Contains(holders, grubPath(f)) {
+			holders = append(holders, grubPath(f))
+		}
 	}
-	return Recipe{
-		Apply:  unlessPending(c, []Step{g.addBlock(c)}, regenerate, check),
-		Verify: verify(c, Verify),
-		Undo:   []Step{undo, {regenerateText, g.regenerate}, {Text: rebootText + " " + grubRescue}},
+	holdsAllThatRan := len(holders) > 0 && sameWords(t.written(shown), t.ran())
+	if holdsAllThatRan && len(holders) == 1 && !t.hasInitArguments(shown) {
+		return t.byHand("the line of "+holders[0]+" that has "+namesOf(t.ran())[0]+"=", shown)
+	}
+
+	where := grubDefaults + " and the files of " + grubDropIns
+	if holdsAllThatRan {
+		where = strings.Join(holders, " and ")
+	}
+	e := t.addGRUBLine(shown)
+	if stale := t.stale(shown); len(stale) > 0 {
+		e.apply = slices.Insert(e.apply, 0, Step{Text: "In " + where + ", take out " + anyOf(stale) + "."})
+		e.undo = append(e.undo, t.putBack("In GRUB's settings, put back what you took out"))
+	}
+	return e
+}
+
+// addGRUBLine adds a line that puts the new parameters ahead of all others.
+func (t task) addGRUBLine(shown []paste.File) edit {
+	if len(t.Set) == 0 {
+		return edit{}
+	}
+	line := grubVariable + `="` + t.parameters() + " $" + grubVariable + `"`
+	last := lastToAssign(shown)
+	isReadLater := last != grubDefaults && path.Base(last) >= lastDropIn
+	if t.family != debian || isReadLater { // upstream GRUB reads no drop-ins
+		return edit{
+			apply: []Step{{"In " + last + ", add this as the last line:", line}},
+			undo:  []Step{{Text: "In " + last + ", take out the line that you added."}},
+		}
+	}
+
+	// The file is named for its parameters, so that it replaces no earlier change to others.
+	file := grubDropIns + "/" + lastDropIn + strings.Join(namesOf(t.Set), "-") + ".cfg"
+	return edit{
+		apply: []Step{{"Add a drop-in:", lines("sudo mkdir -p "+grubDropIns, "echo '"+line+"' |", "  sudo tee "+file)}},
+		undo:  []Step{{"Remove the drop-in:", "sudo rm " + file}},
 	}
 }
 
-// addBlock adds lines of shell that run after the user's own, so they hold whatever those set, however it is quoted.
-// It appends, because replacing an earlier change's lines would bring back what that change took out.
-func (g grub) addBlock(c Change) Step {
-	const without = `$(printf %s "$NAME" | sed -E "$old")`
-	block := lines(
-		blockBegins,
-		`old="`+strings.ReplaceAll(c.strip(), `"`, `\"`)+`"`,
-		"GRUB_CMDLINE_LINUX_DEFAULT="+strings.Replace(without, "NAME", "GRUB_CMDLINE_LINUX_DEFAULT", 1),
-		"GRUB_CMDLINE_LINUX="+strings.Replace(without, "NAME", "GRUB_CMDLINE_LINUX", 1),
-		when(len(c.Set) > 0, `GRUB_CMDLINE_LINUX="`+c.leading()+`$GRUB_CMDLINE_LINUX"`),
-		blockEnds,
-	)
-	text, files := "Add a drop-in that GRUB reads last.", grubDropIn
-	if !g.readsDropIns {
-		text = "Add these lines to the end of GRUB's settings, and to a drop-in for the GRUBs that read those."
-		files = grubDefaults + " " + grubDropIn
+// lastToAssign returns the last drop-in that is seen to set the variable, or else the main file.
+func lastToAssign(shown []paste.File) string {
+	var dropIns []string
+	for _, f := range shown {
+		if strings.HasSuffix(f.Path, ".cfg") && wordsWith(grubVariable+"=", []paste.File{f}) != nil {
+			dropIns = append(dropIns, f.Path)
+		}
 	}
-	text += " This takes out any " + c.old() + " that other lines set"
-	text += when(len(c.Set) > 0, ", and puts the new parameters first") + ":"
-	return Step{text, lines("sudo mkdir -p /etc/default/grub.d", `printf '%s\n' '`, block+"' |", "sudo tee -a "+files)}
+	if len(dropIns) == 0 {
+		return grubDefaults
+	}
+	return slices.MaxFunc(dropIns, func(a, b string) int { return cmp.Compare(path.Base(a), path.Base(b)) })
 }
 
-func (g grub) removeBlocks() string {
-	return lines(
-		"sudo rm -f "+grubDropIn,
-		when(!g.readsDropIns, "sudo sed -i '/"+blockBegins+"/,/"+blockEnds+"/d' "+grubDefaults),
-	)
-}
-
-func when(condition bool, text string) string {
-	if condition {
-		return text
+// grubPath names a file of settings. A drop-in keeps its name; any other is the main file, or a copy of it.
+func grubPath(f paste.File) string {
+	switch {
+	case strings.HasSuffix(f.Path, ".cfg"):
+		return f.Path
+	case f.Path == "":
+		return "GRUB's settings"
 	}
-	return ""
+	return grubDefaults
 }

@@ -1,6 +1,70 @@
 package steps
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/lsmlab/lsmlab/engine/internal/check/paste"
+)
+
+// A sign is something that a clue shows.
+type sign string
+
+// Each system is a sign, under its Name.
+const (
+	grub          sign = "GRUB"
+	grubby        sign = "grubby"
+	systemdBoot   sign = "systemd-boot"
+	nixOS         sign = "NixOS"
+	talos         sign = "Talos"
+	wsl           sign = "WSL"
+	suse          sign = "SUSE"
+	unified       sign = "UKI"
+	limine        sign = "Limine"
+	kernelstub    sign = "kernelstub"
+	proxmox       sign = "Proxmox"
+	rpmOSTree     sign = "rpm-ostree"
+	bootc         sign = "bootc"
+	flatcar       sign = "Flatcar"
+	openShift     sign = "OpenShift"
+	cloudInit     sign = "cloud-init"
+	raspberryPi   sign = "Raspberry-Pi"
+	raspiFirmware sign = "raspi-firmware"
+	armbian       sign = "Armbian"
+	extlinux      sign = "extlinux"
+	uBootMenu     sign = "u-boot-menu"
+	uBoot         sign = "U-Boot"
+	container     sign = "container"
+	cos           sign = "COS"
+	android       sign = "Android"
+	other         sign = "other"
+)
+
+// The other signs are families of distributions, generators, and traces of a boot loader.
+const (
+	debian     sign = "debian"
+	arch       sign = "arch"
+	azureLinux sign = "azure"
+
+	mkinitcpio sign = "mkinitcpio"
+
+	startedByGRUB    sign = "started by GRUB"
+	startedByEntry   sign = "started by systemd-boot"
+	hasKernelCmdline sign = "has /etc/kernel/cmdline" // which several boot loaders' tools read
+)
+
+var kindSigns = map[paste.FileKind]sign{
+	paste.GRUBSettings:  grub,
+	paste.GRUBMenu:      grub,
+	paste.BootEntry:     systemdBoot,
+	paste.Grubby:        grubby,
+	paste.Extlinux:      extlinux,
+	paste.KernelCmdline: hasKernelCmdline,
+	paste.PiCmdline:     raspberryPi,
+	paste.PiConfig:      raspberryPi,
+	paste.Armbian:       armbian,
+	paste.Limine:        limine,
+	paste.Refind:        other,
+}
 
 // A mark is text that shows a sign.
 type mark struct {
@@ -8,96 +72,82 @@ type mark struct {
 	sign sign
 }
 
-// describe quotes the mark without the punctuation that only serves to find it.
-func (m mark) describe(where string) string {
-	words := strings.TrimSuffix(strings.TrimSpace(m.text), " --")
-	words = strings.ReplaceAll(words, `"`, "")
-	return strings.TrimRight(words, " =[,") + " in " + where
+// words quotes the mark without the punctuation that only serves to find it.
+func (m mark) words() string {
+	return strings.Trim(strings.ReplaceAll(m.text, `"`, ""), "\n =[,-")
 }
 
 var presetMarks = []mark{
 	{"debian", debian}, {"ubuntu", debian},
-	{"fedora", redHat}, {"centos", redHat}, {"rhel", redHat}, {"amazonlinux", redHat},
-	{"arch", arch}, {"opensuse", openSUSE}, {"azurelinux", azureLinux},
-	{"nixos", isNixOS}, {"talos", isTalos}, {"cos-", isCOS},
+	{"fedora", grubby}, {"centos", grubby}, {"rhel", grubby}, {"amazonlinux", grubby},
+	{"arch-", arch}, {"opensuse", suse}, {"azurelinux", azureLinux},
+	{"nixos", nixOS}, {"talos", talos}, {"cos-", cos},
 }
 
 // releaseMarks are tried in order. Debian's -arm64 is not one, as it boots in too many ways.
 var releaseMarks = []mark{
-	{"-microsoft", isWSL}, {"-WSL2", isWSL}, {"-talos", isTalos}, {"-flatcar", isFlatcar}, {"-android", isAndroid},
-	{"-linuxkit", isContainer}, {"-orbstack", isContainer},
-	{"-pve", proxmoxVE}, {"-7605", popOS}, {"-7606", popOS}, {"-7607", popOS},
-	{"+rpt-rpi", piOS}, {"-raspi", piOS}, {"-v7+", piOS}, {"-v7l+", piOS}, {"-v8+", piOS}, {"-v8-16k+", piOS},
-	{"-bcm2711", piOS}, {"-rockchip", armbianOS}, {"-sunxi", armbianOS}, {"-meson", armbianOS}, {"-rk35xx", armbianOS},
-	{".fc", redHat}, {".el", redHat}, {".amzn", redHat}, {".azl", azureLinux}, {".cm2", azureLinux},
+	{"-microsoft", wsl}, {"-WSL2", wsl}, {"-talos", talos}, {"-flatcar", flatcar}, {"-android", android},
+	{"-linuxkit", container}, {"-orbstack", container},
+	{"-pve", proxmox}, {"-7605", kernelstub}, {"-7606", kernelstub}, {"-7607", kernelstub},
+	{"+rpt-rpi", raspberryPi}, {"-raspi", raspberryPi}, {"-bcm2711", raspberryPi},
+	{"-v7+", raspberryPi}, {"-v7l+", raspberryPi}, {"-v8+", raspberryPi}, {"-v8-16k+", raspberryPi},
+	{"-rockchip", armbian}, {"-sunxi", armbian}, {"-meson", armbian}, {"-rk35xx", armbian},
+	{".fc", grubby}, {".el", grubby}, {".amzn", grubby}, {".azl", azureLinux}, {".cm2", azureLinux},
 	{"-arch", arch}, {"-zen", arch}, {"-cachyos", arch}, {"-hardened", arch}, {"-MANJARO", arch}, {"-gentoo", arch},
-	{"-default", openSUSE}, {"-kvmsmall", openSUSE},
-	{"-150500.", openSUSE}, {"-150600.", openSUSE}, {"-150700.", openSUSE}, {"-160000.", openSUSE},
+	{"-default", suse}, {"-kvmsmall", suse},
+	{"-150500.", suse}, {"-150600.", suse}, {"-150700.", suse}, {"-160000.", suse},
 	{"-amd64", debian}, {"-cloud-arm64", debian}, {"-generic", debian}, {"-lowlatency", debian}, {"-oem", debian},
 	{"-aws", debian}, {"-azure", debian}, {"-gcp", debian}, {"-oracle", debian}, {"-kvm", debian},
 }
 
+// raspiFirmwareLine is in every line that Debian's raspi-firmware writes.
+const raspiFirmwareLine = "rw fsck.repair=yes net.ifnames=0"
+
 var runningMarks = []mark{
-	{"/ostree/rhcos", isOpenShift}, {"/ostree/boot.1/rhcos", isOpenShift}, {"/ostree/boot.0/rhcos", isOpenShift},
-	{"WSL_ROOT_INIT=", isWSL}, {"talos.platform=", isTalos}, {"init=/nix/store/", isNixOS},
-	{"/flatcar/vmlinuz", isFlatcar}, {"flatcar.oem.id=", isFlatcar}, {"ostree=", isOSTree},
-	{"cros_efi", isCOS}, {"androidboot.", isAndroid}, {`\EFI\Pop_OS`, isKernelstub},
-	{"BOOT_IMAGE=", usesGRUB}, {`initrd=\`, usesEntries}, {"ubootpart=", usesArmbianEnv},
-	{"bcm2708_fb.", usesCmdlineTxt}, {"vc_mem.mem_base=", usesCmdlineTxt},
-	{`\EFI\proxmox`, proxmoxVE}, {"rpool/ROOT/pve", proxmoxVE}, {" rhgb", redHat},
+	{"/ostree/rhcos", openShift}, {"/ostree/boot.1/rhcos", openShift}, {"/ostree/boot.0/rhcos", openShift},
+	{"WSL_ROOT_INIT=", wsl}, {"talos.platform=", talos}, {"init=/nix/store/", nixOS},
+	{"/flatcar/vmlinuz", flatcar}, {"flatcar.oem.id=", flatcar}, {"ostree=", rpmOSTree},
+	{"cros_efi", cos}, {"androidboot.", android}, {`\EFI\Pop_OS`, kernelstub},
+	{"BOOT_IMAGE=", startedByGRUB}, {`initrd=\`, startedByEntry}, {"ubootpart=", armbian},
+	{"bcm2708_fb.", raspberryPi}, {"vc_mem.mem_base=", raspberryPi}, {raspiFirmwareLine, raspiFirmware},
+	{`\EFI\proxmox`, proxmox}, {"rpool/ROOT/pve", proxmox}, {" rhgb", grubby},
 }
 
-// textMarks may be anywhere in a paste, so none may occur in a kernel's config or in every kernel's log.
-// Each has at least six bytes, for the scan. One that begins with a line break must begin its line.
+// pathMarks are in the paths of files that were shown.
+var pathMarks = []mark{
+	{"bootc/kargs.d", bootc}, {".wslconfig", wsl}, {".dockerenv", container}, {".containerenv", container},
+	{"configuration.nix", nixOS}, {"/etc/kernelstub", kernelstub}, {"/oem/grub.cfg", flatcar},
+	{"/EFI/Linux", unified}, {"/etc/cmdline.d", mkinitcpio},
+	{"/etc/default/u-boot", uBootMenu}, {"u-boot-menu/conf.d", uBootMenu}, {"/etc/default/raspi-", raspiFirmware},
+}
+
+// textMarks may be anywhere in the input, so none may occur in a kernel's config or in every kernel's log.
 var textMarks = []mark{
-	{"machineconfiguration.openshift.io", isOpenShift}, {"kind: MachineConfig", isOpenShift},
-	{"bootc/kargs.d", isBootc}, {"\nkargs = [", isBootc},
-	{"#cloud-config", isCloudInit},
+	{"machineconfiguration.openshift.io", openShift}, {"kind: MachineConfig", openShift},
+	{"\nkargs = [", bootc}, {"#cloud-config", cloudInit}, {"kernelCommandLine", wsl},
+	{"extraKernelArgs", talos}, {"talosctl ", talos},
+	{"security.lsm =", nixOS}, {"boot.kernelParams", nixOS}, {"ID=nixos", nixOS},
+	{"linux_append=", flatcar}, {"variant: flatcar", flatcar}, {"ID=flatcar", flatcar},
+	{"rpm-ostree kargs", rpmOSTree}, {"ostree=/ostree/", rpmOSTree}, {"variant: fcos", rpmOSTree},
+	{"Container-Optimized OS", cos}, {`CC_VERSION_TEXT="Chromium OS`, cos},
+	{"BOARD_KERNEL_CMDLINE", android}, {`CC_VERSION_TEXT="Android`, android},
+	{"Pop_OS-current", kernelstub}, {"kernelstub --", kernelstub}, {"ID=pop", kernelstub},
 
-	{".wslconfig", isWSL}, {"[wsl2]", isWSL}, {"\nkernelCommandLine=", isWSL}, {"\nkernelCommandLine =", isWSL},
-	{"/.dockerenv", isContainer}, {"/run/.containerenv", isContainer},
-	{"extraKernelArgs", isTalos}, {"talosctl ", isTalos},
-	{"security.lsm =", isNixOS}, {"boot.kernelParams", isNixOS}, {"configuration.nix", isNixOS},
-	{"\nID=nixos", isNixOS},
-	{"linux_append=", isFlatcar}, {"variant: flatcar", isFlatcar}, {"\nID=flatcar", isFlatcar},
-	{"rpm-ostree kargs", isOSTree}, {"ostree=/ostree/", isOSTree}, {"variant: fcos", isOSTree},
-	{"Container-Optimized OS", isCOS}, {`CC_VERSION_TEXT="Chromium OS`, isCOS},
-	{"BOARD_KERNEL_CMDLINE", isAndroid}, {`CC_VERSION_TEXT="Android`, isAndroid},
-	{"kernelstub", isKernelstub}, {"Pop_OS-current", isKernelstub},
+	{"GRUB_CMDLINE_LINUX", grub}, {"grubby --", grubby}, {"GRUB_ENABLE_BLSCFG=true", grubby},
+	{"grub_users ", grubby}, {"kernelopts", grubby},
+	{"layout=uki", unified}, {"Type #2", unified}, {"\ndefault_uki=", mkinitcpio},
+	{"U_BOOT_PARAMETERS", uBootMenu}, {"u-boot-update", uBootMenu},
+	{raspiFirmwareLine, raspiFirmware}, {"raspi-extra-cmdline files", raspiFirmware},
+	{"console=serial0,", raspberryPi}, {"ID=raspbian", raspberryPi},
+	{"setenv bootargs", uBoot}, {"\nbootargs=", uBoot},
+	{"efibootmgr -c", other}, {"efibootmgr --create", other},
+	{`"boot_args"`, other}, {"--kernel-opts", other}, {"qemu-system-", other},
 
-	{"/etc/default/grub", usesGRUB}, {"GRUB_CMDLINE_LINUX", usesGRUB}, {"\nmenuentry ", usesGRUB},
-	{"grubby --", usesGrubby}, {"GRUB_ENABLE_BLSCFG=true", usesGrubby}, {"\ngrub_users ", usesGrubby},
-	{"kernelopts=", usesGrubby}, {"$kernelopts", usesGrubby}, {"\nargs=\"", usesGrubby},
-	{"loader/entries", usesEntries}, {"\n" + entryOptions, usesEntries},
-	{"/etc/kernel/cmdline", usesKernelCmdline},
-	{"/EFI/Linux/", usesUnified}, {"\nlayout=uki", usesUnified}, {"\ndefault_uki=", usesUnified},
-	{"/etc/cmdline.d", usesCmdlineD},
-	{"/boot/cmdline.txt", usesCmdlineTxt}, {"firmware/cmdline.txt", usesCmdlineTxt},
-	{"current/cmdline.txt", usesCmdlineTxt}, {"firmware/config.txt", usesCmdlineTxt},
-	{"/boot/config.txt", usesCmdlineTxt}, {"console=serial0,", usesCmdlineTxt},
-	{"armbianEnv.txt", usesArmbianEnv}, {"\nextraargs=", usesArmbianEnv},
-	{"extlinux.conf", usesExtlinux}, {"\nAPPEND ", usesExtlinux}, {"\nappend root=", usesExtlinux},
-	{"U_BOOT_PARAMETERS", usesExtlinux},
-	{"setenv bootargs", usesBootargs}, {"\nbootargs=", usesBootargs},
-	{"limine.conf", usesOther}, {"/etc/default/limine", usesOther}, {"\nKERNEL_CMDLINE[", usesOther},
-	{"refind_linux.conf", usesOther}, {"efibootmgr -c", usesOther}, {"efibootmgr --create", usesOther},
-	{`"boot_args"`, usesOther}, {"--kernel-opts", usesOther}, {"qemu-system-", usesOther},
-
-	{"\nID=debian", debian}, {"\nID=ubuntu", debian}, {`VERSION_SIGNATURE="Ubuntu`, debian}, {"-Ubuntu SMP", debian},
+	{"ID=debian", debian}, {"ID=ubuntu", debian}, {`VERSION_SIGNATURE="Ubuntu`, debian}, {"-Ubuntu SMP", debian},
 	{"|| echo Debian", debian}, {"|| echo Ubuntu", debian},
-	{"\nID=fedora", redHat}, {"\nID=\"rhel\"", redHat}, {"\nID_LIKE=\"rhel", redHat}, {"\nID=\"amzn\"", redHat},
-	{"\ntitle Fedora", redHat}, {"\ntitle Red Hat", redHat}, {"/etc/system-release", redHat}, {"rhgb quiet", redHat},
-	{"\nID=arch", arch}, {"\nID_LIKE=arch", arch}, {`GRUB_DISTRIBUTOR="Arch"`, arch},
-	{"\nID=\"opensuse", openSUSE}, {"\nID=\"sles", openSUSE}, {"SUSE_BTRFS_SNAPSHOT_BOOTING", openSUSE},
-	{"\nID=azurelinux", azureLinux},
-	{"proxmox-boot-tool", proxmoxVE}, {"rpool/ROOT/pve", proxmoxVE}, {"\nID=pop", popOS}, {"\nID=raspbian", piOS},
+	{"ID=fedora", grubby}, {`ID="rhel"`, grubby}, {`ID_LIKE="rhel`, grubby}, {`ID="amzn"`, grubby},
+	{"title Fedora", grubby}, {"title Red Hat", grubby}, {"rhgb quiet", grubby},
+	{"ID=arch", arch}, {"ID_LIKE=arch", arch}, {`GRUB_DISTRIBUTOR="Arch"`, arch}, {"ID=azurelinux", azureLinux},
+	{`ID="opensuse`, suse}, {`ID="sles`, suse}, {"SUSE_BTRFS_SNAPSHOT_BOOTING", suse},
+	{"proxmox-boot-tool", proxmox}, {"rpool/ROOT/pve", proxmox},
 }
-
-// entryOptions begins a line of a boot entry, but also one of modprobe.d.
-const entryOptions = "options "
-
-// A line with one of these words says that the machine lacks the file or command that it names.
-var denials = []string{"No such file", "not found"}
-
-// A line with one of these tries files that the machine may not have.
-var doubts = []string{"2>/dev/null", "grep -Hs", "grep -s"}

@@ -1,128 +1,175 @@
 // Package steps says how to change the kernel's command line on one system, how to
-// see that it worked, and how to take it back. docs/steps.md says how each was checked.
+// see that it worked, and how to take it back.
 //
-// A step's Code may have several lines. It means the same if they are all indented, but it must not be wrapped.
+// A step says in words what to change in a file. The commands are the makers' own, but for
+// those that internal/stepstest runs against the real tools. docs/steps.md lists which is which.
 package steps
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine/internal/input/spell"
 )
 
-// A Step is an instruction, with what to type or write, if anything.
+// Verify shows, after the reboot, what the kernel was given and what it started.
+const Verify = "cat /proc/cmdline /sys/kernel/security/lsm; echo"
+
+// A Step is an instruction, with what to type or write, if anything. Code may be indented, but not wrapped.
 type Step struct{ Text, Code string }
 
 // A Recipe makes one change on one system, and keeps the line's other parameters.
-type Recipe struct{ Apply, Verify, Undo []Step }
+type Recipe struct {
+	Title               string // the system's, or a closer one where the input says more
+	Apply, Verify, Undo []Step
+}
 
 // A System is a way in which a machine gets its command line.
 type System struct {
 	Name  string // as in the JSON's recipes
 	Title string
 
-	recipe func(Change) Recipe
+	method func(task) method
+	family sign // set by a nickname that names a distribution
 }
 
-// Recipe returns the steps that make the change. It has none if there is nothing to change.
-func (s System) Recipe(c Change) Recipe {
-	c = c.plain()
-	if len(c.names()) == 0 && !c.Pending {
+// A method is what one system needs for one task.
+type method struct {
+	title string // if it is closer than the system's
+	edit
+	commit string // the command that carries the edit to where the boot loader reads it
+	look   string // the command that prints the line as the next boot will get it
+	boot   Step   // takes the place of those two and of the reboot
+	verify string // takes the place of Verify
+	rescue string // what to do if the machine does not start
+}
+
+// An edit is the steps that change the settings, and those that change them back.
+type edit struct{ apply, undo []Step }
+
+// Recipe returns the steps that make the change on a machine. It has none if there is nothing to change.
+func (s System) Recipe(machine Machine, c Change) Recipe {
+	t := task{c.plain(), machine}
+	if len(t.names()) == 0 && !t.Pending {
 		return Recipe{}
 	}
-	return s.recipe(c)
+	t.family = cmp.Or(s.family, t.family)
+	m := s.method(t)
+
+	r := Recipe{
+		Title:  cmp.Or(m.title, s.Title),
+		Apply:  slices.Concat(m.apply, []Step{m.bootStep()}),
+		Verify: []Step{{"After the reboot, look at the line and at the modules that started:", cmp.Or(m.verify, Verify)}},
+		Undo:   slices.Concat(m.undo, []Step{m.bootAgainStep()}),
+	}
+	if m.rescue != "" {
+		r.Undo = append(r.Undo, Step{Text: "If it does not start, " + m.rescue + "."})
+	}
+	return r
 }
 
-// These names are shared by the forms of a system.
-const (
-	grubName    = "GRUB"
-	unifiedName = "UKI"
-	proxmoxName = "Proxmox"
-)
+// bootStep gets from edited settings to a running machine, with a look at the line on the way.
+func (m method) bootStep() Step {
+	switch {
+	case m.boot.Text != "":
+		return m.boot
+	case m.commit != "":
+		return Step{"Apply it and look at the new line. If that is right, reboot:", lines(m.commit, m.look)}
+	}
+	return Step{"Look at the new line. If that is right, reboot:", m.look}
+}
 
-var (
-	anyGRUB     = System{grubName, "GRUB, on any distribution", anyGRUBRecipe}
-	grubby      = System{"grubby", "Fedora, RHEL and Amazon Linux", grubbyRecipe}
-	systemdBoot = System{"systemd-boot", "systemd-boot", systemdBootRecipe}
-	nixOS       = System{"NixOS", "NixOS", nixOSRecipe}
-	talos       = System{"Talos", "Talos Linux", talosRecipe}
-	wsl         = System{"WSL", "Windows Subsystem for Linux", wslRecipe}
-	suse        = System{"SUSE", "openSUSE and SLES", suseRecipe}
-	unified     = System{unifiedName, "a unified kernel image", unifiedRecipe}
-	kernelstub  = System{"kernelstub", "Pop!_OS", kernelstubRecipe}
-	proxmox     = System{proxmoxName, "Proxmox", proxmoxRecipe}
-	rpmOSTree   = System{"rpm-ostree", "Fedora Atomic and CoreOS", rpmOSTreeRecipe}
-	bootc       = System{"bootc", "a bootc image", bootcRecipe}
-	flatcar     = System{"Flatcar", "Flatcar Container Linux", flatcarRecipe}
-	openShift   = System{"OpenShift", "OpenShift", openShiftRecipe}
-	cloudInit   = System{"cloud-init", "a new cloud instance, with cloud-init", cloudInitRecipe}
-	raspberryPi = System{"Raspberry-Pi", "Raspberry Pi", raspberryPiRecipe}
-	armbian     = System{"Armbian", "Armbian", armbianRecipe}
-	extlinux    = System{"extlinux", "U-Boot or Syslinux, with extlinux.conf", extlinuxRecipe}
-	uBoot       = System{"U-Boot", "U-Boot, with bootargs", uBootRecipe}
-	container   = System{"container", "a container", containerRecipe}
-	cos         = System{"COS", "Container-Optimized OS", cosRecipe}
-	android     = System{"Android", "Android", androidRecipe}
-	other       = System{"other", "another boot loader, or a hypervisor", otherRecipe}
-)
+func (m method) bootAgainStep() Step {
+	switch {
+	case m.boot.Text != "":
+		return Step{Text: "Apply that in the same way as the change."}
+	case m.commit != "":
+		return Step{"Apply it, and reboot:", m.commit}
+	}
+	return Step{Text: "Reboot."}
+}
 
-// These are forms of the systems above, under the same Name, for when more is known.
-var (
-	onDebian      = System{grubName, "GRUB on Debian or Ubuntu", debianGRUBRecipe}
-	onArch        = System{grubName, "GRUB on Arch or Gentoo", archGRUBRecipe}
-	onAzureLinux  = System{grubName, "GRUB on Azure Linux", azureGRUBRecipe}
-	mkinitcpio    = System{unifiedName, "a unified kernel image, from /etc/cmdline.d", mkinitcpioRecipe}
-	proxmoxGRUB   = System{proxmoxName, "Proxmox with GRUB", proxmoxGRUBRecipe}
-	proxmoxLoader = System{proxmoxName, "Proxmox with systemd-boot", proxmoxRootLoaderRecipe}
-)
-
-// A method value or a call in the tables above would be made at start-up, and so keep every recipe in the lean engine.
-func anyGRUBRecipe(c Change) Recipe           { return unknownGRUB.recipe(c) }
-func debianGRUBRecipe(c Change) Recipe        { return debianGRUB.recipe(c) }
-func archGRUBRecipe(c Change) Recipe          { return archGRUB.recipe(c) }
-func azureGRUBRecipe(c Change) Recipe         { return azureGRUB.recipe(c) }
-func proxmoxGRUBRecipe(c Change) Recipe       { return asRoot(debianGRUBRecipe)(c) }
-func proxmoxRootLoaderRecipe(c Change) Recipe { return asRoot(proxmoxLoaderRecipe)(c) }
-
-// All lists the systems, each under a Name of its own.
+// All lists the systems.
 func All() []System {
 	return []System{
-		anyGRUB, grubby, systemdBoot, nixOS, talos, wsl,
-		suse, unified, kernelstub, proxmox, rpmOSTree, bootc, flatcar, openShift, cloudInit,
-		raspberryPi, armbian, extlinux, uBoot, container, cos, android, other,
+		{Name: string(grub), Title: "GRUB", method: grubMethod},
+		{Name: string(grubby), Title: "Fedora, RHEL and Amazon Linux", method: grubbyMethod},
+		{Name: string(systemdBoot), Title: "systemd-boot", method: systemdBootMethod},
+		{Name: string(nixOS), Title: "NixOS", method: nixOSMethod},
+		{Name: string(talos), Title: "Talos Linux", method: talosMethod},
+		{Name: string(wsl), Title: "Windows Subsystem for Linux", method: wslMethod},
+		{Name: string(suse), Title: "openSUSE and SLES", method: suseMethod},
+		{Name: string(unified), Title: "a unified kernel image", method: unifiedMethod},
+		{Name: string(limine), Title: "Limine", method: limineMethod},
+		{Name: string(kernelstub), Title: "Pop!_OS", method: kernelstubMethod},
+		{Name: string(proxmox), Title: "Proxmox", method: proxmoxMethod},
+		{Name: string(rpmOSTree), Title: "Fedora Atomic and CoreOS", method: rpmOSTreeMethod},
+		{Name: string(bootc), Title: "a bootc image", method: bootcMethod},
+		{Name: string(flatcar), Title: "Flatcar Container Linux", method: flatcarMethod},
+		{Name: string(openShift), Title: "OpenShift", method: openShiftMethod},
+		{Name: string(cloudInit), Title: "a new cloud instance, with cloud-init", method: cloudInitMethod},
+		{Name: string(raspberryPi), Title: "Raspberry Pi", method: raspberryPiMethod},
+		{Name: string(raspiFirmware), Title: "Debian on a Raspberry Pi", method: raspiFirmwareMethod},
+		{Name: string(armbian), Title: "Armbian", method: armbianMethod},
+		{Name: string(extlinux), Title: "U-Boot or Syslinux, with extlinux.conf", method: extlinuxMethod},
+		{Name: string(uBootMenu), Title: "U-Boot on Debian or Ubuntu", method: uBootMenuMethod},
+		{Name: string(uBoot), Title: "U-Boot, with bootargs", method: uBootMethod},
+		{Name: string(container), Title: "a container", method: containerMethod},
+		{Name: string(cos), Title: "Container-Optimized OS", method: cosMethod},
+		{Name: string(android), Title: "Android", method: androidMethod},
+		{Name: string(other), Title: "another boot loader, or a hypervisor", method: otherMethod},
 	}
 }
 
 // nicknames are what people may call a system, besides its Name.
-var nicknames = map[string]System{
-	"debian": onDebian, "ubuntu": onDebian, "arch-grub": onArch, "azure-linux": onAzureLinux,
-	"fedora": grubby, "rhel": grubby, "centos": grubby, "amazon-linux": grubby, "opensuse": suse,
-	"pop-os": kernelstub, "coreos": rpmOSTree, "silverblue": rpmOSTree, "machineconfig": openShift,
-	"mkinitcpio": mkinitcpio, "pi": raspberryPi, "docker": container,
+var nicknames = map[string]struct{ system, family sign }{
+	"debian":        {grub, debian},
+	"ubuntu":        {grub, debian},
+	"archgrub":      {grub, arch},
+	"azurelinux":    {grub, azureLinux},
+	"mkinitcpio":    {unified, arch},
+	"fedora":        {system: grubby},
+	"rhel":          {system: grubby},
+	"centos":        {system: grubby},
+	"amazonlinux":   {system: grubby},
+	"opensuse":      {system: suse},
+	"popos":         {system: kernelstub},
+	"coreos":        {system: rpmOSTree},
+	"silverblue":    {system: rpmOSTree},
+	"machineconfig": {system: openShift},
+	"pi":            {system: raspberryPi},
+	"docker":        {system: container},
 }
 
 // Named returns the system with that Name or nickname. Case and punctuation do not count.
 func Named(name string) (System, error) {
+	nickname := nicknames[fold(name)]
 	var valid []string
 	for _, s := range All() {
-		if fold(s.Name) == fold(name) {
+		if fold(s.Name) == fold(name) || sign(s.Name) == nickname.system {
+			s.family = nickname.family
 			return s, nil
 		}
 		valid = append(valid, s.Name)
 	}
-	for nickname, s := range nicknames {
-		if fold(nickname) == fold(name) {
-			return s, nil
-		}
-	}
 	return System{}, spell.Unknown("system", name, valid)
 }
 
-func fold(name string) string {
-	return strings.Map(func(r rune) rune {
-		if strings.ContainsRune(" -_!", r) {
-			return -1
-		}
-		return r
-	}, strings.ToLower(name))
+var punctuation = strings.NewReplacer(" ", "", "-", "", "_", "", "!", "")
+
+func fold(name string) string { return punctuation.Replace(strings.ToLower(name)) }
+
+// lines joins the pieces of code that are not empty.
+func lines(code ...string) string {
+	return strings.Join(slices.DeleteFunc(code, func(line string) bool { return line == "" }), "\n")
+}
+
+// each writes every item between a prefix and a suffix.
+func each(prefix string, items []string, suffix string) string {
+	var b strings.Builder
+	for _, item := range items {
+		b.WriteString(prefix + item + suffix)
+	}
+	return b.String()
 }

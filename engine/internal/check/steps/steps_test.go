@@ -1,198 +1,198 @@
-package steps_test
+package steps
 
 import (
 	"fmt"
-	"os"
+	"os/exec"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/lsmlab/lsmlab/engine/internal/check/steps"
+	"github.com/lsmlab/lsmlab/engine/internal/check/paste"
 	"github.com/lsmlab/lsmlab/internal/shared"
 )
 
-// Each file is edited twice, must then boot into the promise, and is put back.
-func TestEditedFiles(t *testing.T) {
-	const (
-		running = "BOOT_IMAGE=/vmlinuz initrd=\\initrd.img root=/dev/sda2 apparmor=0 lsm=bpf\n"
-		entry   = "/boot/efi/loader/entries/my arch.conf"
-	)
-	for _, c := range []struct {
-		system, file string
-		layout       string // of the file, around the line
-		prefix       string // of the file's lines that hold parameters
-	}{
-		{"Raspberry-Pi", "/boot/firmware/cmdline.txt", "%s", ""},
-		{"Raspberry-Pi", "/boot/firmware/current/cmdline.txt", "%s\n", ""},
-		{"Raspberry-Pi", "/boot/cmdline.txt", "%s\n", ""},
-		{"Armbian", "/boot/armbianEnv.txt", "verbosity=1\nextraargs=%s\nconsole=both\n", "extraargs="},
-		{"extlinux", "/boot/extlinux/extlinux.conf", "LABEL a\n\tAPPEND %s\n", "\tAPPEND "},
-		{"systemd-boot", entry, "title Arch\noptions %s\noptions rw\n", "options "},
-		{"systemd-boot", "/etc/kernel/cmdline", "%s\n", ""},
-		{"UKI", "/etc/kernel/cmdline", "# for the image\n%s\n", ""},
-		{"Proxmox", "/etc/kernel/cmdline", "%s\n", ""},
-	} {
-		for _, old := range []string{
-			"root=/dev/sda2",
-			`lsm=bpf apparmor=0 root=/dev/sda2 x="a b" rd.lsm=1 security="selinux" -- single`,
-		} {
-			m := newMachine(t, map[string]string{
-				"/proc/cmdline": running, "/boot/efi/loader/entries/other.conf": "options root=/dev/sdb1\n",
-				c.file: fmt.Sprintf(c.layout, old),
-			})
-			line := func() string { return parametersOf(m.read(c.file), c.prefix) }
-			before, change := line(), addBPF
-			change.Before = old
-			r := recipe(t, c.system, change)
-			for range 2 {
-				m.follow(r.Apply)
-				expectPromise(t, before, line())
-			}
-			m.follow(r.Undo)
-			if !slices.Equal(sortedWords(line()), sortedWords(before)) {
-				t.Errorf("undoing gave %q, and not %q", line(), before)
-			}
-			if m.read("/boot/efi/loader/entries/other.conf") != "options root=/dev/sdb1\n" {
-				t.Error("another system's entry was edited")
-			}
-			if t.Failed() {
-				t.Fatalf("%s, with %s", c.system, c.file)
-			}
-		}
+var addBPF = Change{Set: []string{"lsm=yama,apparmor,bpf"}}
+
+func recipeFor(t *testing.T, name string, clues Clues, c Change) Recipe {
+	t.Helper()
+	s, err := Named(name)
+	if err != nil {
+		t.Fatal(err)
 	}
+	return s.Recipe(survey(clues), c)
 }
 
-func parametersOf(file, prefix string) string {
-	var parts []string
-	for line := range strings.Lines(file) {
-		part, ok := strings.CutPrefix(line, prefix)
-		if ok && line[0] != '#' {
-			parts = append(parts, strings.TrimSpace(part))
-		}
-	}
-	return strings.Join(parts, " ")
-}
-
-func sortedWords(line string) []string {
-	return slices.Sorted(strings.FieldsSeq(strings.ReplaceAll(line, `"`, "")))
-}
-
-func TestMissingFilesAndLinesAreMade(t *testing.T) {
-	m := newMachine(t, map[string]string{
-		"/proc/cmdline":                   "initrd=\\initrd.img root=/dev/sda2 apparmor=0\n",
-		"/boot/efi/loader/entries/a.conf": "options root=/dev/sda2\n",
-		"/boot/efi/loader/entries/b.conf": "options\troot=/dev/sda2\n",
-		"/boot/armbianEnv.txt":            "verbosity=1",
-	})
-	m.follow(recipe(t, "systemd-boot", addBPF).Apply)
-	for name, prefix := range map[string]string{
-		"/etc/kernel/cmdline":             "",
-		"/boot/efi/loader/entries/a.conf": "options",
-		"/boot/efi/loader/entries/b.conf": "options",
-	} {
-		expectPromise(t, "root=/dev/sda2", parametersOf(m.read(name), prefix))
-	}
-	m.follow(recipe(t, "Armbian", addBPF).Apply)
-	expectPromise(t, "", parametersOf(m.read("/boot/armbianEnv.txt"), "extraargs="))
-}
-
-func TestDropInsOfMkinitcpio(t *testing.T) {
-	m := newMachine(t, map[string]string{"/etc/cmdline.d/root.conf": "root=/dev/sda2 apparmor=0 -- 3\n"})
-	for range 2 {
-		m.follow(recipe(t, "mkinitcpio", addBPF).Apply)
-		expectPromise(t, "root=/dev/sda2 -- 3", m.sh(m.confine("cat /etc/cmdline.d/*.conf")))
-	}
-}
-
-func TestFlatcar(t *testing.T) {
-	m := newMachine(t, map[string]string{"/oem/grub.cfg": `set linux_append="lsm=bpf flatcar.autologin apparmor=0"`})
-	for range 2 {
-		m.follow(recipe(t, "Flatcar", addBPF).Apply)
-		// Without its word set, GRUB's assignment is the shell's.
-		script := strings.ReplaceAll(m.read("/oem/grub.cfg"), "set ", "")
-		expectPromise(t, "flatcar.autologin", m.sh(script+`echo "$linux_append"`))
-	}
-}
-
-// These tools are not here, so this checks only the words that the shell would give them.
-func TestArgumentsOfTools(t *testing.T) {
-	const list = "lsm=landlock,yama,apparmor,bpf"
-	for _, c := range []struct{ tool, want string }{
-		{"grubby", "[--update-kernel=ALL][--remove-args=lsm apparmor security][--args=" + list + " -- single]"},
-		{"rpm-ostree", "[kargs][--delete=lsm=bpf][--delete=apparmor=0]\n[kargs][--append=" + list + "]"},
-		{"kernelstub", "[--delete-options][lsm=bpf apparmor=0]\n[--add-options][" + list + "]"},
-	} {
-		m := newMachine(t, map[string]string{
-			"/etc/kernelstub/configuration": "\"kernel_options\": [\n\"quiet\",\n\"lsm=bpf\",\n\"apparmor=0\"\n]",
-			"/bin/" + c.tool: "#!/bin/sh\n[ $# = 1 ] && exec echo quiet lsm=bpf apparmor=0\n" +
-				"printf '[%s]' \"$@\" >>calls; echo >>calls\n",
-		})
-		change := addBPF
-		change.Before = "quiet lsm=bpf apparmor=0 -- single"
-		m.follow(recipe(t, c.tool, change).Apply)
-		if got := m.read("/calls"); got != c.want+"\n" {
-			t.Errorf("%s was given\n%swant\n%s", c.tool, got, c.want)
-		}
-	}
-}
-
-func render(r steps.Recipe) string {
+func printed(steps ...[]Step) string {
 	var b strings.Builder
-	for i, list := range [][]steps.Step{r.Apply, r.Verify, r.Undo} {
-		for _, s := range list {
-			fmt.Fprintf(&b, "%s: %s\n", []string{"apply", "verify", "undo"}[i], s.Text)
-			for line := range strings.Lines(s.Code) {
-				fmt.Fprintf(&b, "    %s\n", strings.TrimSuffix(line, "\n"))
-			}
+	for _, s := range slices.Concat(steps...) {
+		fmt.Fprintf(&b, "- %s\n", s.Text)
+		for line := range strings.Lines(s.Code) {
+			fmt.Fprintf(&b, "    %s\n", strings.TrimSuffix(line, "\n"))
 		}
 	}
 	return b.String()
 }
 
-func TestWording(t *testing.T) {
-	change := steps.Change{Set: addBPF.Set, Unset: []string{"apparmor"}, Before: "ro apparmor=0"}
-	debian, _ := steps.Named("debian")
-	var all string
-	for _, s := range append([]steps.System{debian}, steps.All()...) {
-		all += "== " + s.Name + ": " + s.Title + "\n" + render(s.Recipe(change)) + "\n"
+func TestEverySystem(t *testing.T) {
+	change := Change{Set: addBPF.Set, Unset: []string{"apparmor"}}
+	clues := Clues{Running: "root=/dev/sda2 lsm=yama apparmor=0"}
+	var b strings.Builder
+	for _, s := range All() {
+		r := s.Recipe(survey(clues), change)
+		fmt.Fprintf(&b, "== %s: %s\n%sUndo:\n%s\n", s.Name, r.Title, printed(r.Apply, r.Verify), printed(r.Undo))
 	}
-	shared.Golden(t, "testdata/recipes.txt", all)
+	shared.Golden(t, "testdata/recipes.txt", b.String())
 }
 
-func TestEveryRecipeIsWhole(t *testing.T) {
-	manual, _ := os.ReadFile("../../../../docs/steps.md")
-	for _, s := range steps.All() {
-		if !strings.Contains(string(manual), "| `"+s.Name+"` |") {
-			t.Errorf("docs/steps.md does not say how %s was checked", s.Name)
+func TestStepsFitWhatWasShown(t *testing.T) {
+	type files = []paste.File
+	const ubuntu, oldList = "6.8.0-52-generic", " lsm=yama"
+	settings := func(path, text string) paste.File { return file(paste.GRUBSettings, path, text) }
+	pending := Change{Set: addBPF.Set, Pending: true}
+	for name, c := range map[string]struct {
+		system      string
+		clues       Clues
+		change      Change
+		says, never []string
+	}{
+		"GRUB with nothing to take out": {
+			system: "GRUB", clues: Clues{Release: ubuntu, Running: byGRUB},
+			says:  []string{"tee /etc/default/grub.d/zzzz-lsm.cfg", "rm /etc/default/grub.d/zzzz-lsm.cfg"},
+			never: []string{"take out any"},
+		},
+		"GRUB with a line that was not shown": {
+			system: "ubuntu", says: []string{"files of /etc/default/grub.d, take out any lsm=", "zzzz-lsm.cfg"},
+		},
+		"GRUB with a second change": {
+			system: "ubuntu", clues: Clues{Running: byGRUB + oldList}, change: Change{Set: []string{"lockdown=integrity"}},
+			says: []string{"zzzz-lockdown.cfg"}, never: []string{"lsm="},
+		},
+		"GRUB with the old list in single quotes": {
+			system: "ubuntu",
+			clues: Clues{
+				Running: byGRUB + oldList,
+				Files:   files{settings("/etc/default/grub.d/zzz-my.cfg", `GRUB_CMDLINE_LINUX="'lsm=yama'"`)},
+			},
+			says:  []string{"line of /etc/default/grub.d/zzz-my.cfg that has lsm=", "had:\n    lsm=yama\n"},
+			never: []string{"tee"},
+		},
+		"GRUB with an old list that never reached the kernel": {
+			system: "ubuntu",
+			clues:  Clues{Running: byGRUB, Files: files{settings(grubDefaults, `GRUB_CMDLINE_LINUX_DEFAULT="lsm=bpf"`)}},
+			says:   []string{"take out any lsm=", "zzzz-lsm.cfg"},
+		},
+		"GRUB with a drop-in that is read later": {
+			system: "ubuntu",
+			clues:  Clues{Files: files{settings("/etc/default/grub.d/zzzzz.cfg", `GRUB_CMDLINE_LINUX=quiet`)}},
+			says:   []string{"In /etc/default/grub.d/zzzzz.cfg, add this as the last line"}, never: []string{"tee"},
+		},
+		"GRUB that may read no drop-ins": {system: "arch-grub", says: []string{"grub-mkconfig"}, never: []string{"tee"}},
+		"GRUB's settings have been edited": {
+			system: "ubuntu", change: pending,
+			clues: Clues{Files: files{settings(grubDefaults, `GRUB_CMDLINE_LINUX="`+addBPF.Set[0]+`"`)}},
+			says:  []string{"update-grub"}, never: []string{"lsm="},
+		},
+		"GRUB's menu has been edited, which update-grub would undo": {
+			system: "ubuntu", change: pending,
+			clues: Clues{Files: files{file(paste.GRUBMenu, "", "linux /vmlinuz "+addBPF.Set[0])}},
+			says:  []string{addBPF.Set[0]},
+		},
+		"systemd-boot touches one entry, and creates nothing": {
+			system: "systemd-boot", clues: Clues{Running: `initrd=\a systemd.unit=rescue.target`},
+			says: []string{"this system's boot entry", "only if that exists"}, never: []string{"rescue.target", "tee"},
+		},
+		"systemd-boot on Debian": {
+			system: "systemd-boot",
+			clues:  Clues{Release: ubuntu, Files: files{file(paste.KernelCmdline, kernelCmdline, "root=/dev/sda2")}},
+			says:   []string{"In /etc/kernel/cmdline, add", "kernel-install add"},
+		},
+		"mkinitcpio keeps root=, and rebuilds every kernel": {
+			system: "mkinitcpio",
+			says:   []string{"with root=", "/etc/cmdline.d, which together make the line, take out any lsm=", "mkinitcpio -P"},
+		},
+		"extlinux": {system: "extlinux", says: []string{"the one label that boots this system"}},
+		"extlinux that is generated": {
+			system: "extlinux", clues: Clues{Files: files{file(paste.Extlinux, "", "## use: u-boot-update")}},
+			says: []string{"or else /etc/kernel/cmdline", "sudo u-boot-update"},
+		},
+		"Debian on a Pi": {
+			system: "pi", clues: Clues{Release: "6.1.0-28-arm64"}, says: []string{"/etc/default/raspi-extra-cmdline"},
+		},
+		"Raspberry Pi OS": {
+			system: "pi",
+			clues:  Clues{Release: "6.6.31+rpt-rpi-v8", Files: files{file(paste.PiCmdline, "/boot/cmdline.txt", "rw")}},
+			says:   []string{"first line of /boot/cmdline.txt"}, never: []string{"raspi-"},
+		},
+		"SUSE":  {system: "SUSE", says: []string{"pbl --add-option lsm="}, never: []string{"update-bootloader"}},
+		"NixOS": {system: "NixOS", says: []string{`pkgs.lib.mkForce [ "yama" "apparmor" "bpf" ]`}},
+		"Amazon Linux": {
+			system: "grubby", clues: Clues{Release: "6.1.94-99.176.amzn2023.x86_64"},
+			says: []string{"GRUB_CMDLINE_LINUX in /etc/default/grub"}, never: []string{"zipl"},
+		},
+		"s390x": {system: "grubby", clues: Clues{Release: "5.14.0-127.el9.s390x"}, says: []string{"zipl"}},
+		"grubby beside another system": {
+			system: "grubby",
+			clues:  Clues{Files: files{file(paste.BootEntry, "", "options root=/dev/sda1\noptions root=/dev/sda12")}},
+			says:   []string{"this system's entry"}, never: []string{"--update-kernel"},
+		},
+		"a tool that would append after --": {
+			system: "grubby", clues: Clues{Running: byGRUB + " -- single"},
+			says: []string{"ahead of the --"}, never: []string{"--args"},
+		},
+	} {
+		if c.change.Set == nil {
+			c.change = addBPF
 		}
-		for _, c := range []steps.Change{
-			addBPF,
-			{Unset: []string{"apparmor"}},
-			{Pending: true},
-			{Set: []string{"lsm=yama", "x=$(evil)"}, Unset: []string{"'evil"}, Before: "lsm=;evil -- `evil`"},
-		} {
-			r := s.Recipe(c)
-			text := render(r)
-			if len(r.Apply) == 0 || len(r.Verify) == 0 || len(r.Undo) == 0 {
-				t.Errorf("%s lacks a part for %+v", s.Name, c)
-			}
-			namesNothing := strings.Contains(text, "any =") || strings.Contains(text, "()=")
-			if strings.Contains(text, "evil") || namesNothing {
-				t.Errorf("%s, for %+v:\n%s", s.Name, c, text)
+		r := recipeFor(t, c.system, c.clues, c.change)
+		text := printed(r.Apply, r.Undo)
+		isSaid := func(phrase string) bool { return strings.Contains(text, phrase) }
+		isLeftOut := func(phrase string) bool { return !isSaid(phrase) }
+		if slices.ContainsFunc(c.says, isLeftOut) || slices.ContainsFunc(c.never, isSaid) {
+			t.Errorf("%s: want %q and none of %q in\n%s", name, c.says, c.never, text)
+		}
+	}
+}
+
+// What is written by hand follows a step that begins with "In". All other code is for a shell.
+func TestCommandsAreWholeAndHoldNoUsersText(t *testing.T) {
+	const odd = `"a;$(b)'"`
+	var commands []string
+	for _, s := range All() {
+		for _, running := range []string{"", byGRUB + " lsm=" + odd, byLoader + " apparmor=0"} {
+			for _, c := range []Change{addBPF, {Unset: []string{"lsm", odd}}, {Pending: true}, {Set: []string{odd, "a=1"}}} {
+				for _, release := range []string{"", "6.8.0-52-generic", "6.17.5-arch1-1"} {
+					r := s.Recipe(survey(Clues{Release: release, Running: running}), c)
+					if len(r.Apply) == 0 || len(r.Apply) > 5 || len(r.Undo) == 0 || strings.Contains(printed(r.Apply), "any =") {
+						t.Errorf("%s, for %+v on %q:\n%s", s.Name, c, running, printed(r.Apply, r.Undo))
+					}
+					for _, step := range slices.Concat(r.Apply, r.Verify, r.Undo) {
+						if !strings.HasPrefix(step.Text, "In ") && !slices.Contains(commands, step.Code) {
+							commands = append(commands, step.Code)
+						}
+					}
+				}
 			}
 		}
+	}
+	script := strings.Join(commands, "\n")
+	if strings.Contains(script, odd) || strings.Contains(script, "sed ") {
+		t.Errorf("the commands have the user's text, or sed:\n%s", script)
+	}
+	if out, err := exec.Command("sh", "-n", "-c", script).CombinedOutput(); err != nil {
+		t.Errorf("%v: %s", err, out)
 	}
 }
 
 func TestNamed(t *testing.T) {
-	for name, want := range map[string]string{"grub": "GRUB", "Raspberry Pi": "Raspberry-Pi", "Pop!_OS": "kernelstub"} {
-		s, err := steps.Named(name)
-		if s.Name != want || err != nil {
-			t.Errorf("%s: %s, %v", name, s.Name, err)
+	for nickname, want := range nicknames {
+		if s, err := Named(nickname); err != nil || sign(s.Name) != want.system {
+			t.Errorf("%s: got %q, %v", nickname, s.Name, err)
 		}
 	}
-	_, err := steps.Named("grubbby")
-	if err == nil || !strings.Contains(err.Error(), "grubby") {
-		t.Errorf("a misspelt name gave %v", err)
+	if s, _ := Named("Pop!_OS"); sign(s.Name) != kernelstub {
+		t.Errorf("Pop!_OS is %q", s.Name)
+	}
+	if _, err := Named("grubbby"); err == nil || !strings.Contains(err.Error(), "grubby") {
+		t.Errorf("a slip gives %v", err)
 	}
 }

@@ -1,135 +1,116 @@
 package steps
 
-import "slices"
+import (
+	"slices"
+	"strings"
 
-// These systems take the line from /etc/kernel/cmdline whenever they install a kernel.
+	"github.com/lsmlab/lsmlab/engine/internal/check/paste"
+)
 
-const kernelCmdline = "/etc/kernel/cmdline"
+const (
+	kernelCmdline = "/etc/kernel/cmdline"
+	listEntries   = "sudo bootctl list --no-pager"
+	loaderRescue  = "hold Space for systemd-boot's menu, and press e to edit the line"
 
-// createKernelCmdline comes first because, without the file, the next kernel's line is copied from the running one.
-func createKernelCmdline() Step {
-	return Step{
-		"If there is no " + kernelCmdline + ", start it from the running line. " +
-			"Kernel updates then keep the change:",
-		lines(
-			"sudo mkdir -p /etc/kernel",
-			"[ -s "+kernelCmdline+" ] ||",
-			`  sed -E 's/(BOOT_IMAGE|initrd)=\S* ?//g' /proc/cmdline |`,
-			"  sudo tee "+kernelCmdline,
-		),
+	// This is the call that Debian's own hook makes, for each of this system's kernels.
+	installDebianKernels = "for v in $(ls /lib/modules); do\n  sudo kernel-install add $v /boot/vmlinuz-$v\ndone"
+)
+
+// systemdBootMethod never creates /etc/kernel/cmdline: without it, new kernels inherit the running line.
+// No command edits an entry, since nothing in one says for certain which system it belongs to.
+func systemdBootMethod(t task) method {
+	m := method{look: listEntries, rescue: loaderRescue}
+	source, entries := t.shown(paste.KernelCmdline), t.shown(paste.BootEntry)
+	if t.family == debian && len(source) > 0 && (len(entries) == 0 || t.hasGeneratedEntry()) {
+		m.edit, m.commit = t.byHand(kernelCmdline, source), installDebianKernels
+		return m
 	}
-}
 
-// Entries are edited in place, as many are written by hand and no tool would regenerate them.
-func systemdBootRecipe(c Change) Recipe {
-	const entries = `"$(sudo bootctl --print-boot-path)/loader/entries"`
-	e := editor{
-		create:   []Step{createKernelCmdline()},
-		show:     "sudo bootctl list --no-pager",
-		editText: "Edit that file, and each boot entry that has this system's root=:",
-		edit: func(c Change) string {
-			edits := []string{"/^options/" + c.strip()}
-			if len(c.Set) > 0 {
-				edits = append(edits, `0,/^options\b\s*/s//options `+c.leading()+`/`)
-			}
-			return lines(
-				editBareLine(kernelCmdline)(c),
-				`root=$(grep -ow 'root=\S*' /proc/cmdline)`,
-				`sudo grep -rlZF "$root" `+entries+" |",
-				"xargs -0r "+sed("", edits...),
-			)
-		},
-		commit: []Step{{Text: "If the entry that you boot is a unified image, which is a file in EFI/Linux, " +
-			"rebuild it too: with mkinitcpio -P on Arch, or else by reinstalling the kernel's package."}},
-		rescue: loaderRescue,
+	const where = "the options line of this system's boot entry, and in " + kernelCmdline + " only if that exists"
+	t.Pending = t.Pending && t.isMade(entries) && (len(source) == 0 || t.isMade(source))
+	if t.Pending {
+		m.edit = alreadyMade
+		return m
 	}
-	// Whichever of the two the user has edited, the other needs the same.
-	c.Pending = c.Pending && len(c.names()) == 0
-	if c.Pending {
-		same := Step{Text: "Give " + kernelCmdline + " and the options line of your boot entry the same parameters."}
-		e.commit = slices.Insert(e.commit, 0, same)
+	m.edit = t.byHand(where, slices.Concat(source, entries))
+	if len(entries) == 0 {
+		const find = "Find the entry that is marked as selected. If it is a unified image, follow the steps for UKI:"
+		m.apply = slices.Insert(m.apply, 0, Step{find, listEntries})
 	}
-	return e.recipe(c)
+	return m
 }
 
-const unifiedRescue = "A signed image ignores edits at the boot menu, so keep an older kernel or a rescue disk at hand."
-
-func unifiedRecipe(c Change) Recipe {
-	return editor{
-		create:   []Step{createKernelCmdline()},
-		show:     "sudo bootctl list --no-pager",
-		editText: "Edit that file:",
-		edit:     editBareLine(kernelCmdline),
-		commit: []Step{{
-			"The line is inside the image, so rebuild it, and sign it if you do that by hand:",
-			lines(
-				"if command -v mkinitcpio; then",
-				"  sudo mkinitcpio -P",
-				"else",
-				"  v=$(uname -r)",
-				`  sudo kernel-install add "$v" \`,
-				`    "$(ls "/lib/modules/$v/vmlinuz" "/boot/vmlinuz-$v" 2>/dev/null | head -1)"`,
-				"fi",
-			),
-		}},
-		rescue: unifiedRescue,
-	}.recipe(c)
+// hasGeneratedEntry reports whether a boot entry was shown that kernel-install wrote.
+func (t task) hasGeneratedEntry() bool {
+	return slices.ContainsFunc(t.shown(paste.BootEntry), func(f paste.File) bool {
+		return strings.Contains(f.Text, "machine-id")
+	})
 }
 
-func mkinitcpioRecipe(c Change) Recipe {
-	return editor{
-		show:     "grep -rs . " + kernelCmdline + " /etc/cmdline.d",
-		editText: "Take the old values out of every file that mkinitcpio joins, and add the new in a drop-in:",
-		edit: func(c Change) string {
-			return lines(
-				"grep -rlsZ . "+kernelCmdline+" /etc/cmdline.d |",
-				"xargs -0r "+sed("", c.strip()),
-				when(len(c.Set) > 0, "echo '"+c.parameters()+"' | sudo tee -a /etc/cmdline.d/00-lsmlab.conf"),
-			)
-		},
-		commit: []Step{{"The line is inside the image, so rebuild it:", "sudo mkinitcpio -P"}},
-		rescue: unifiedRescue,
-	}.recipe(c)
+func unifiedMethod(t task) method {
+	m := method{
+		commit: "sudo kernel-install add-all",
+		look:   listEntries,
+		rescue: "boot a rescue disk, since a signed image ignores edits at the boot menu",
+	}
+	where, ifMissing := kernelCmdline, kernelCmdline+" does not exist, first create it"
+	switch {
+	case t.family == arch || t.has(mkinitcpio):
+		m.title, m.commit = "a unified kernel image, made by mkinitcpio", "sudo mkinitcpio -P"
+		where = kernelCmdline + " and the files of /etc/cmdline.d, which together make the line"
+		ifMissing = "there is neither " + kernelCmdline + " nor a .conf file in /etc/cmdline.d, first create the former"
+	case t.family == debian:
+		m.commit = installDebianKernels
+	}
+	source := t.shown(paste.KernelCmdline)
+	m.edit = t.byHand(where, source)
+	if len(source) == 0 {
+		// A file with only the new parameters would become the whole line.
+		create := "If " + ifMissing + ", with root= and the rest of /proc/cmdline. " +
+			"Leave out initrd=, and what you typed for this boot only."
+		m.apply = slices.Insert(m.apply, 0, Step{Text: create})
+		m.undo = append(m.undo, Step{Text: "If you created the file, delete it once the old line has booted."})
+	}
+	return m
 }
 
-func proxmoxLoaderRecipe(c Change) Recipe {
-	return editor{
-		show:     "cat " + kernelCmdline,
-		editText: "Edit the line that systemd-boot's entries are made from:",
-		edit:     editBareLine(kernelCmdline),
-		commit: []Step{
-			{"Copy it to every boot partition:", "proxmox-boot-tool refresh"},
-			{
-				"Under BIOS or Secure Boot, Proxmox uses GRUB, which ignores that file. " +
-					"If this says grub, follow Debian's steps too:",
-				"proxmox-boot-tool status",
-			},
-		},
-		rescue: loaderRescue,
-	}.recipe(c)
-}
-
-// proxmoxRecipe serves both of Proxmox's boot loaders. Only its ZFS installations have /etc/kernel/cmdline.
-func proxmoxRecipe(c Change) Recipe {
-	return asRoot(func(c Change) Recipe {
-		r := debianGRUB.recipe(c)
-		back, exact := c.inverse()
-		onZFS := func(c Change) string {
-			edit := when(!c.Pending, editBareLine(kernelCmdline)(c))
-			return lines(
-				"if [ -s "+kernelCmdline+" ]; then",
-				"cat "+kernelCmdline,
-				edit,
-				"proxmox-boot-tool refresh",
-				"fi",
-			)
+// proxmoxMethod has no sudo, as Proxmox is administered as root and may lack it.
+func proxmoxMethod(t task) method {
+	const refresh = "proxmox-boot-tool refresh"
+	switch {
+	case t.has(startedByGRUB):
+		t.family = debian
+		m := grubMethod(t)
+		m.title = "Proxmox with GRUB, as root"
+		return m.withoutSudo()
+	case t.has(startedByEntry):
+		return method{
+			title:  "Proxmox with systemd-boot, as root",
+			edit:   t.byHand("the one line of "+kernelCmdline, t.shown(paste.KernelCmdline)),
+			commit: refresh,
+			look:   "cat " + kernelCmdline,
+			rescue: loaderRescue,
 		}
-		back.Pending = c.Pending
-		const text = "On ZFS, Proxmox may use systemd-boot, whose file is another. Note the line that this prints:"
-		r.Apply = slices.Insert(r.Apply, 0, Step{text, onZFS(c)})
-		undoText := "On ZFS, take the change out of systemd-boot's file too"
-		undoText += when(!exact && !c.Pending, ", and put back any "+c.old()+" that it had") + ":"
-		r.Undo = slices.Insert(r.Undo, 1, Step{undoText, onZFS(back)})
-		return r
-	})(c)
+	}
+	// The same installation uses GRUB under BIOS or Secure Boot, and else, on ZFS, systemd-boot.
+	const where = "GRUB_CMDLINE_LINUX_DEFAULT in " + grubDefaults + ", and in " + kernelCmdline + " only if that exists"
+	return method{
+		title:  "Proxmox, as root",
+		edit:   t.byHand(where, nil),
+		commit: lines("update-grub", refresh),
+		look:   "grep -s -e ^" + grubVariable + " -e root= " + grubDefaults + " " + kernelCmdline,
+		rescue: "press e at the boot menu, and take the new parameters off the line",
+	}
+}
+
+func (m method) withoutSudo() method {
+	drop := func(code string) string { return strings.ReplaceAll(code, "sudo ", "") }
+	m.commit, m.look = drop(m.commit), drop(m.look)
+	m.apply, m.undo = slices.Clone(m.apply), slices.Clone(m.undo)
+	for _, list := range [][]Step{m.apply, m.undo} {
+		for i := range list {
+			list[i].Code = drop(list[i].Code)
+		}
+	}
+	return m
 }

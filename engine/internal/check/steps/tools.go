@@ -1,116 +1,129 @@
 package steps
 
 import (
+	"slices"
 	"strings"
 
-	"github.com/lsmlab/lsmlab/engine/internal/kernel/cmdline"
+	"github.com/lsmlab/lsmlab/engine/internal/check/paste"
 )
 
-// These systems have a command of their own that edits the line.
+// These systems have a command of their own that edits the line, or that applies their settings.
 
-func grubbyRecipe(c Change) Recipe {
-	// grubby appends, and moves a word that it is given again. So giving it init's arguments keeps them last.
-	forInit, movable := initArguments(c.Before)
-	e := editor{
-		show:     "sudo grubby --info=DEFAULT",
-		editText: "Edit every boot entry. Kernels that are installed later inherit the line:",
-		edit:     func(c Change) string { return grubbyCommand(c, forInit) },
-		appends:  when(!movable, "in each file of /boot/loader/entries"),
-		rescue:   grubRescue,
+func grubbyMethod(t task) method {
+	const (
+		show  = "sudo grubby --info=DEFAULT"
+		entry = "the options line of this system's entry in /boot/loader/entries"
+	)
+	m := method{look: show, rescue: grubRescue}
+	entries := slices.Concat(t.shown(paste.BootEntry), t.shown(paste.Grubby))
+	if haveSeveralRoots(entries) {
+		m.edit = t.byHand(entry, entries)
+	} else {
+		// Only with ALL does grubby pass the change on to later kernels.
+		m.edit = t.byTool(tool{
+			show:   show,
+			remove: "--remove-args",
+			holder: entry,
+			caveat: "If another system shares /boot, write DEFAULT for ALL",
+			command: func(remove, add []string) string {
+				return "sudo grubby --update-kernel=ALL" + option("--remove-args", remove) + option("--args", add)
+			},
+		})
 	}
-	// The entries do not follow an edit to /etc/default/grub, so that edit still needs grubby.
-	c.Pending = c.Pending && len(c.names()) == 0
-	if c.Pending {
-		e.commit = []Step{{
-			"Boot entries may not follow an edit to /etc/default/grub. Give them the parameters that you changed:",
-			"sudo grubby --update-kernel=ALL --args='PARAMETERS'",
-		}}
+	m.apply = append(m.apply, Step{Text: "New entries take their line from " + grubVariable + " in " + grubDefaults +
+		", or from " + kernelCmdline + " if that exists. Make the change there too, where grubby has not."})
+	m.undo = append(m.undo, Step{Text: "See that those files are as they were."})
+	if t.Release == "" || strings.HasSuffix(t.Release, "s390x") {
+		m.commit = "[ $(uname -m) != s390x ] || sudo zipl"
 	}
-	return e.recipe(c)
+	return m
 }
 
-func grubbyCommand(c Change, forInit string) string {
-	command := "sudo grubby --update-kernel=ALL --remove-args='" + strings.Join(c.names(), " ") + "'"
-	if len(c.Set) > 0 {
-		command += " --args='" + c.parameters() + forInit + "'"
-	}
-	return command
+// haveSeveralRoots reports whether boot entries are seen to start more than one system.
+func haveSeveralRoots(entries []paste.File) bool {
+	differ := func(prefix string) bool { return len(slices.Compact(wordsWith(prefix, entries))) > 1 }
+	return differ("root=") || differ("rootflags=")
 }
 
-// initArguments returns the line's "--" and what follows it, each after a space, if those words are all plain.
-func initArguments(text string) (words string, plain bool) {
-	line := cmdline.Parse(text)
-	for _, p := range line.Params {
-		if !p.ForInit {
-			continue
-		}
-		if !isPlain(line.Raw(p)) {
-			return "", false
-		}
-		words += " " + line.Raw(p)
+// option gives parameters to an option, on a line of its own. It is empty if there are none.
+func option(name string, parameters []string) string {
+	if len(parameters) == 0 {
+		return ""
 	}
-	return words, true
+	return " \\\n  " + name + "='" + strings.Join(parameters, " ") + "'"
 }
 
-func suseRecipe(c Change) Recipe {
-	return editor{
-		show:     "grep -s -e ^GRUB_CMDLINE_LINUX -e root= /etc/default/grub /etc/kernel/cmdline",
-		editText: "Edit the settings of whichever boot loader is in use:",
-		edit: func(c Change) string {
-			return strings.TrimSpace(each("sudo update-bootloader --del-option ", c.names(), "\n") +
-				each("sudo update-bootloader --add-option ", c.Set, "\n"))
+// suseMethod uses pbl. Before release 16, update-bootloader is another program, which ignores these options.
+func suseMethod(t task) method {
+	e := t.byTool(tool{
+		show:   "grep -s -e ^" + grubVariable + " -e root= " + grubDefaults + " " + kernelCmdline,
+		remove: "pbl --del-option",
+		holder: grubDefaults + ", and in " + kernelCmdline + " only if that exists",
+		command: func(remove, add []string) string {
+			removals := each("sudo pbl --del-option ", namesOf(remove), "\n")
+			return strings.TrimSpace(removals + each("sudo pbl --add-option ", add, "\n"))
 		},
-		commit: []Step{{
-			"Rewrite the menu. Where the root is read-only, the first command is transactional-update grub.cfg:",
-			lines(
-				"sudo update-bootloader --config",
-				"if sudo update-bootloader --show | grep -qE 'bls|systemd'; then",
-				"  sudo sdbootutil update-all-entries",
-				"fi",
-			),
-		}},
-		appends: "in /etc/default/grub or /etc/kernel/cmdline",
-		rescue:  grubRescue,
-	}.recipe(c)
+	})
+	return method{
+		edit: e,
+		commit: lines(
+			"sudo pbl --config  # on a read-only root: transactional-update grub.cfg",
+			"! sudo pbl --show | grep -qE 'bls|systemd' ||",
+			"  sudo sdbootutil update-all-entries",
+		),
+		look:   `sudo grep -rsm1 -e '^\s*linux.*=' -e ^options \` + "\n  /boot/grub2/grub.cfg /boot/efi/loader/entries",
+		rescue: grubRescue,
+	}
 }
 
-func kernelstubRecipe(c Change) Recipe {
-	const settings = "/etc/kernelstub/configuration"
-	e := editor{
-		show:     "sudo kernelstub --print-config",
-		editText: "Have kernelstub take out the old values and add the new. It rewrites the boot entry:",
-		edit: func(c Change) string {
-			// It deletes only whole words, and after it adds.
-			return lines(
-				`old=$(sudo grep -oE '"`+c.pattern()+`=[^"]*"' `+settings+` | xargs)`,
-				`[ -z "$old" ] || sudo kernelstub --delete-options "$old"`,
-				when(len(c.Set) > 0, "sudo kernelstub --add-options '"+c.parameters()+"'"),
-			)
+func kernelstubMethod(t task) method {
+	const show = "sudo kernelstub --print-config"
+	e := t.byTool(tool{
+		show:   show,
+		remove: "--delete-options",
+		holder: "the user's kernel_options in /etc/kernelstub/configuration",
+		command: func(remove, add []string) string {
+			// It deletes after it adds, so each has a call of its own.
+			var calls []string
+			if len(remove) > 0 {
+				calls = append(calls, "sudo kernelstub"+option("--delete-options", remove))
+			}
+			if len(add) > 0 {
+				calls = append(calls, "sudo kernelstub"+option("--add-options", add))
+			}
+			return lines(calls...)
 		},
-		appends: "in " + settings + ", and run sudo kernelstub",
-		rescue:  loaderRescue,
-	}
-	if c.Pending {
-		e.commit = []Step{{"Have kernelstub rewrite the boot entry from " + settings + ":", "sudo kernelstub"}}
-	}
-	return e.recipe(c)
+	})
+	return method{edit: e, commit: "sudo kernelstub", look: show, rescue: loaderRescue}
 }
 
-func rpmOSTreeRecipe(c Change) Recipe {
-	// As with grubby, no file's edit reaches the entries.
-	c.Pending = c.Pending && len(c.names()) == 0
-	return editor{
-		show:     "rpm-ostree kargs",
-		editText: "Stage a deployment without the old values, and with the new:",
-		edit: func(c Change) string {
-			// Each is deleted by its whole word, as a name alone is refused if it occurs twice.
-			return lines(
-				`sudo rpm-ostree kargs $(rpm-ostree kargs | tr ' ' '\n' |`,
-				`  sed -nE 's/^`+c.pattern()+`=.*/--delete=&/p')`,
-				when(len(c.Set) > 0, "sudo rpm-ostree kargs"+each(" --append=", c.Set, "")),
-			)
+func rpmOSTreeMethod(t task) method {
+	const show = "rpm-ostree kargs"
+	e := t.byTool(tool{
+		show:   show,
+		remove: "--delete",
+		holder: "the editor that sudo rpm-ostree kargs --editor opens",
+		command: func(remove, add []string) string {
+			removals := each(" \\\n  --delete-if-present=", remove, "")
+			return "sudo rpm-ostree kargs" + removals + each(" \\\n  --append-if-missing=", add, "")
 		},
-		appends: "with sudo rpm-ostree kargs --editor",
-		rescue:  "If the machine does not start, choose the previous deployment at the boot menu.",
-	}.recipe(c)
+	})
+	return method{edit: e, look: show, rescue: "choose the previous deployment at the boot menu"}
+}
+
+func limineMethod(t task) method {
+	m := method{rescue: "press E at Limine's menu, and take the new parameters off the line"}
+	shown := t.shown(paste.Limine)
+	settings := slices.DeleteFunc(slices.Clone(shown), func(f paste.File) bool {
+		return !strings.Contains(f.Text, "KERNEL_CMDLINE[")
+	})
+	if len(settings) > 0 {
+		m.edit = t.byHand("KERNEL_CMDLINE[default] in /etc/default/limine", settings)
+		m.commit, m.look = "sudo limine-update", "sudo grep -rm1 --include=limine.conf cmdline: /boot"
+		return m
+	}
+	m.edit = t.byHand("limine.conf, on the cmdline of this system's entry", shown)
+	m.boot.Text = "If limine-update writes that file, make the same change to KERNEL_CMDLINE in /etc/default/limine, " +
+		"or else to " + kernelCmdline + ". Then reboot."
+	return m
 }

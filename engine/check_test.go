@@ -228,8 +228,8 @@ func TestCheckRefuses(t *testing.T) {
 	}{
 		{"16 MiB", engine.CheckRequest{Inputs: []engine.Input{{Data: make([]byte, engine.MaxInput+1)}}}},
 		{"once unpacked", engine.CheckRequest{Inputs: []engine.Input{{Data: bomb.Bytes()}}}},
-		{"binary", engine.CheckRequest{Inputs: pasted("\x7fELF\x02\x01\x01\x00\x03")}},
-		{"binary", engine.CheckRequest{Inputs: pasted("\x89\xfe\x03\x91\xf0\x04")}},
+		{"not text", engine.CheckRequest{Inputs: pasted("\x7fELF\x02\x01\x01\x00\x03")}},
+		{"not text", engine.CheckRequest{Inputs: pasted("\x89\xfe\x03\x91\xf0\x04")}},
 		{"empty", engine.CheckRequest{Inputs: pasted("\n")}},
 		{"nothing in the input", engine.CheckRequest{Inputs: pasted("Shall I compare thee\nto a summer's day?"), Scenario: engine.Scenario{Preset: "debian-13"}}},
 		{"longer than the limit", engine.CheckRequest{Inputs: pasted("lsm=" + strings.Repeat("yama,", 9000))}},

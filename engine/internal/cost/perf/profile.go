@@ -1,0 +1,106 @@
+package perf
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// A Profile is where one event's samples fell. Every share is a percentage of all of them.
+type Profile struct {
+	Event  string           // empty if the text does not say
+	Kernel map[string]Share // by function
+	Listed float64          // what the rows add up to, in user space too
+
+	notes []string // on how the text was read
+}
+
+// A Share is the samples of one function.
+type Share struct {
+	Self     float64
+	Children float64 // with what it calls; 0 if the report does not say
+}
+
+// credit adds a row to a function, which has one for each command that ran it.
+func (p *Profile) credit(function string, share Share, weight float64) {
+	sum := p.Kernel[function]
+	sum.Self += weight * share.Self
+	sum.Children += weight * share.Children
+	p.Kernel[function] = sum
+}
+
+func (p Profile) functions() []string { return slices.Sorted(maps.Keys(p.Kernel)) }
+
+// inKernel returns the share of the kernel's functions that have a name, and of those that have only an address.
+func (p Profile) inKernel() (named, unnamed float64) {
+	for _, function := range p.functions() {
+		if isHex(strings.TrimPrefix(function, "0x")) {
+			unnamed += p.Kernel[function].Self
+		} else {
+			named += p.Kernel[function].Self
+		}
+	}
+	return named, unnamed
+}
+
+// checkNames refuses a profile in which the hooks could not be seen, however much they cost.
+func (p Profile) checkNames() error {
+	named, unnamed := p.inKernel()
+	switch {
+	case len(p.Kernel) == 0:
+		return errors.New("no sample is in the kernel; perf sees it only as root, " +
+			"or with kernel.perf_event_paranoid below 2, and not with an event that ends in :u")
+	case unnamed > named:
+		return errors.New("most of the kernel's samples have an address and no name; " +
+			"run perf as root, on the kernel that was recorded, or give it --kallsyms")
+	}
+	return nil
+}
+
+// Caveats says how the text was read, and what it may hide.
+func (p Profile) Caveats() []string {
+	caveats := slices.Clone(p.notes)
+	if p.Event != "" && !isTime(p.Event) {
+		caveats = append(caveats, "These are shares of "+p.Event+", which may not be shares of time.")
+	}
+	const whole = 98 // a whole report falls short of 100, by its rows of 0.00%
+	if p.Listed < whole {
+		const part = "The rows cover only %.1f%% of the samples, so the shares may be larger than they seem here."
+		caveats = append(caveats, fmt.Sprintf(part, p.Listed))
+	}
+	if _, unnamed := p.inKernel(); unnamed >= 1 {
+		const hidden = "%.1f%% of the samples are in the kernel and have no name. BPF programs may be among them."
+		caveats = append(caveats, fmt.Sprintf(hidden, unnamed))
+	}
+	return caveats
+}
+
+// Tidy writes a report that Read takes. It has the functions that the index knows, and one row for all the others.
+func (p Profile) Tidy(index Index) string {
+	var text []byte
+	if p.Event != "" {
+		text = fmt.Appendf(text, "Samples: of event '%s'\n", p.Event)
+	}
+	text = append(text, "Children Self Symbol\n"...)
+	row := func(function string, share Share) {
+		text = fmt.Appendf(text, "%.2f%% %.2f%% [k] %s\n", share.Children, share.Self, function)
+	}
+	_, unnamed := p.inKernel()
+	others := p.Listed - unnamed
+	for _, function := range p.functions() {
+		if _, known := index.Find(function); !known {
+			continue
+		}
+		share := p.Kernel[function]
+		others -= share.Self
+		if isProgram(function) {
+			function = function[:len(programPrefix)+tagLength] // its name is its author's
+		}
+		row(function, share)
+	}
+	row("0x0", Share{Self: unnamed})
+	row("others", Share{Self: max(others, 0)})
+	return string(text)
+}

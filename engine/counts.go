@@ -67,7 +67,9 @@ func PriceCounts(s Scenario, data []byte) (CountsCost, error) {
 	}
 	t := tally{k: k, prices: map[string]Pair{}, calls: map[string]float64{}}
 	c := CountsCost{OfHooks: summary.OfHooks, Priced: []Counted{}, Unpriced: []string{}, Notes: []string{}}
-	c.Notes = append(c.Notes, summary.Notes...)
+	if summary.Gap != "" {
+		c.Notes = append(c.Notes, string(summary.Gap))
+	}
 	if k.unpriced() != "" {
 		c.Notes = append(c.Notes, k.unpriced())
 	}

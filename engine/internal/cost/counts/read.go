@@ -1,4 +1,3 @@
-// Package counts reads how often a program made each system call, or reached each hook, and turns that into hooks.
 package counts
 
 import (
@@ -7,53 +6,38 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
+	"github.com/lsmlab/lsmlab/engine/internal/cost/perf"
+	"github.com/lsmlab/lsmlab/engine/internal/input"
 	"github.com/lsmlab/lsmlab/engine/internal/input/limit"
 	"github.com/lsmlab/lsmlab/engine/internal/input/spell"
 )
 
-// Command counts the calls of every security_ function on a machine for ten seconds.
-const Command = `sudo bpftrace -e 'kprobe:security_* { @[probe] = count() } interval:s:10 { exit() }'`
+// Command counts the calls of every security_ function on a machine for ten seconds. With func for a key,
+// bpftrace can attach one probe to them all. The flag stops the counting while the probes are being detached.
+const Command = `sudo bpftrace -e 'kprobe:security_* /!@stop/ { @[func] = count() } ` +
+	`interval:s:10 { @stop = 1; exit() }'`
 
-// A Count is how often one system call was made, or one function called.
-type Count struct {
-	Name  string
-	Times int64
-}
-
-// A Summary is what a tool counted. Each name occurs once, and they are in order of name.
-type Summary struct {
-	Counts  []Count
-	OfHooks bool // the names are the hooks' functions, and not system calls
-	Notes   []string
-}
-
-// String writes the counts as a table that Read takes.
-func (s Summary) String() string {
-	table := []byte(nameColumn + " " + countColumn + "\n")
-	if s.OfHooks {
-		table = []byte("func count\n")
-	}
-	for _, c := range s.Counts {
-		table = fmt.Appendf(table, "%s %d\n", c.Name, c.Times)
-	}
-	return string(table)
-}
+// ErrPerf is the error for a profile, which has shares of time and no counts.
+var ErrPerf = errors.New("this is a profile from perf report or perf top, and has no counts; give it to cost --perf")
 
 // A reader takes a summary line by line.
 type reader struct {
 	times   map[string]int64
 	total   int64
-	notes   []string
+	gap     Gap
 	columns []string // of the table's last heading
 	inTable int64    // the sum of the rows since that heading
+	open    bool     // the table is strace's, and its total is still to come
 	mapName string   // of the bpftrace map
 }
 
 // Read takes the output of strace -c, perf trace -s, or bpftrace's count(). It passes over
 // prompts and other text, but refuses a line that looks like a count and cannot be read as one.
 func Read(text string) (Summary, error) {
+	if perf.Is(text) {
+		return Summary{}, ErrPerf
+	}
 	r := &reader{times: map[string]int64{}}
 	number := 0
 	for line := range strings.Lines(text) {
@@ -61,7 +45,7 @@ func Read(text string) (Summary, error) {
 		if number > limit.Lines {
 			return Summary{}, fmt.Errorf("the counts have more than the limit of %d lines", limit.Lines)
 		}
-		err := r.line(strings.TrimLeft(withoutColour(line), "> \t\u00a0")) // as quoted in mail or Markdown
+		err := r.line(input.Bare(line))
 		if err != nil {
 			return Summary{}, fmt.Errorf("line %d: %w", number, err)
 		}
@@ -69,27 +53,24 @@ func Read(text string) (Summary, error) {
 	return r.summary()
 }
 
-// withoutColour drops a terminal's escape sequences, each of which ends at its first letter.
-func withoutColour(line string) string {
-	if !strings.Contains(line, "\x1b[") {
-		return line
-	}
-	parts := strings.Split(line, "\x1b[")
-	for i := 1; i < len(parts); i++ {
-		parts[i] = parts[i][strings.IndexFunc(parts[i], unicode.IsLetter)+1:]
-	}
-	return strings.Join(parts, "")
-}
-
 func (r *reader) line(line string) error {
+	isThread := strings.Contains(line, " events, ") // perf trace's "7z (2968), 58 events, 90.6%"
+	if isThread || strings.HasPrefix(line, "@stop:") {
+		return nil
+	}
 	if strings.HasPrefix(line, "@") {
-		return r.mapEntry(strings.TrimSpace(line))
+		return r.mapEntry(line)
 	}
 	line = strings.TrimPrefix(line, "^C")                       // the terminal shows what stopped the tool
 	fields := strings.Fields(strings.Replace(line, "%", "", 1)) // "% time" heads one column
 	if columns, ok := heading(fields); ok {
+		r.endTable()
 		r.columns, r.inTable = columns, 0
+		r.open = slices.Contains(columns, "seconds")
 		return nil
+	}
+	if strings.HasPrefix(line, "---") && r.columns != nil && r.inTable == 0 {
+		r.open = !slices.Contains(r.columns, "stddev") // perf trace rules its heading too, but has no total
 	}
 	if !r.isRow(fields) {
 		return nil
@@ -166,18 +147,24 @@ func (r *reader) row(fields []string) error {
 
 // checkTotal notices rows that were cut off. Older straces leave some columns of the total blank.
 func (r *reader) checkTotal(fields []string) {
-	const note = "The rows do not add up to the table's total, so some may be missing from these counts."
-	if !slices.Contains(fields, strconv.FormatInt(r.inTable, 10)) && len(r.notes) == 0 {
-		r.notes = append(r.notes, note)
+	r.open = false
+	if !slices.Contains(fields, strconv.FormatInt(r.inTable, 10)) {
+		r.gap = WrongTotal
 	}
 }
 
-// mapEntry reads "@[kprobe:security_file_open]: 1234". The key may have other parts, such as a command's name.
+func (r *reader) endTable() {
+	if r.open && r.inTable > 0 {
+		r.gap = NoTotal
+	}
+}
+
+// mapEntry reads "@[security_file_open]: 1234". The key may be a probe, or have other parts, such as a command.
 func (r *reader) mapEntry(line string) error {
 	name, rest, _ := strings.Cut(line, "[")
 	end := strings.LastIndex(rest, "]:")
 	if end < 0 {
-		return fmt.Errorf("%s is not of the form @[probe]: count", spell.Quote(line))
+		return fmt.Errorf("%s is not of the form @[func]: count", spell.Quote(line))
 	}
 	if r.mapName != "" && r.mapName != name {
 		return fmt.Errorf("there are two maps, %s and %s; give only the one that counts calls",
@@ -196,7 +183,7 @@ func (r *reader) mapEntry(line string) error {
 		}
 	}
 	if probe == "" {
-		return fmt.Errorf("the key %s names no security_ function or system call; count by @[probe]",
+		return fmt.Errorf("the key %s names no security_ function or system call; count by @[func]",
 			spell.Quote(rest[:end]))
 	}
 	return r.add(probe, strings.TrimSpace(rest[end+2:]))
@@ -204,9 +191,10 @@ func (r *reader) mapEntry(line string) error {
 
 func isHookFunction(name string) bool { return strings.HasPrefix(name, "security_") }
 
+// isName allows for a call that the tool does not know, which perf trace names syscall:470.
 func isName(name string) bool {
-	isOdd := func(r rune) bool { return r != '_' && r != '.' && (r < 'a' || r > 'z') && (r < '0' || r > '9') }
-	isLabel := name == "total" // a table would take it for its last row
+	isOdd := func(r rune) bool { return !strings.ContainsRune("abcdefghijklmnopqrstuvwxyz0123456789_.:", r) }
+	isLabel := name == "total" || strings.HasSuffix(name, ":") // a table would not take it for a name
 	return name != "" && len(name) <= 64 && !isLabel && !isNumeric(name) && !strings.ContainsFunc(name, isOdd)
 }
 
@@ -237,7 +225,8 @@ func (r *reader) summary() (Summary, error) {
 		return Summary{}, errors.New("there are no counts here; give what strace -c or perf trace -s prints " +
 			"(both print it on standard error), or what this does: " + Command)
 	}
-	s := Summary{Notes: r.notes}
+	r.endTable()
+	s := Summary{Gap: r.gap}
 	hasCalls := false
 	for name, times := range r.times {
 		s.Counts = append(s.Counts, Count{name, times})

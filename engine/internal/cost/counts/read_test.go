@@ -29,7 +29,7 @@ const perfThread = `
 
 `
 
-func describe(s Summary) string { return fmt.Sprint(s.Counts, s.Notes) }
+func describe(s Summary) string { return fmt.Sprint(s.Counts, s.Gap) }
 
 func TestEveryFormReadsTheSame(t *testing.T) {
 	const strace = straceHead + straceRows
@@ -44,22 +44,45 @@ func TestEveryFormReadsTheSame(t *testing.T) {
 		"an old total":   strings.Replace(strace, "  7  ", "     ", 1),
 		"other columns":  "syscall calls errors longest\nread 100 0.0001\nopenat 30 2 0.0002\ntotal 130 2 0.0002\n",
 		"perf":           "\n Summary of events:\n" + perfThread + perfThread,
+		"a thread, 7z":   perfThread + strings.Replace(perfThread, "nginx: worker", "7z", 1),
 		"syscount":       "Tracing syscalls... Ctrl+C to quit.\n[09:39:04]\nSYSCALL COUNT\nread 100\nopenat 30\n",
 		"bpftrace": "Attaching 3 probes...\n^C\n\n@[tracepoint:syscalls:sys_enter_openat]: 30\n" +
 			"@[a, tracepoint:syscalls:sys_enter_read]: 60\n@[b, kprobe:__x64_sys_read]: 40\n",
 	} {
 		s, err := Read(text)
-		if got := describe(s); got != "[{openat 30} {read 100}] []" || s.OfHooks || err != nil {
+		if got := describe(s); got != "[{openat 30} {read 100}]" || s.OfHooks || err != nil {
 			t.Errorf("%s: %s, %v", name, got, err)
 		}
 	}
 }
 
 func TestMissingRowsAreNoticed(t *testing.T) {
-	_, rest, _ := strings.Cut(straceRows, "\n")
-	s, err := Read(straceHead + rest)
-	if !strings.Contains(describe(s), "[{read 100}] [The rows do not add up") {
-		t.Errorf("%s, %v", describe(s), err)
+	first, rest, _ := strings.Cut(straceRows, "\n")
+	for text, want := range map[string]Gap{
+		straceHead + rest:  WrongTotal,
+		straceHead + first: NoTotal,
+		straceHead + first + "\n" + straceHead + straceRows: NoTotal, // of a second personality
+		"calls syscall\n----- -------\n100 read\n":          NoTotal,
+	} {
+		s, err := Read(text)
+		shared, _ := Read(s.String())
+		if s.Gap != want || shared.Gap != want {
+			t.Errorf("%q: %q, and once shared %q; %v", text, s.Gap, shared.Gap, err)
+		}
+	}
+}
+
+func TestCallsThatTheToolDoesNotKnowAreRead(t *testing.T) {
+	s, err := Read(strings.Replace(perfThread, "openat", "syscall:470", 1))
+	if got := describe(s); got != "[{read 50} {syscall:470 15}]" {
+		t.Errorf("%s, %v", got, err)
+	}
+}
+
+func TestWhatTheCommandPrints(t *testing.T) {
+	s, err := Read("Attaching 2 probes...\n\n@[security_capable]: 7\n@[security_file_open]: 90\n\n@stop: 1\n")
+	if got := describe(s); got != "[{security_capable 7} {security_file_open 90}]" || !s.OfHooks {
+		t.Errorf("%s, %v", got, err)
 	}
 }
 
@@ -73,6 +96,7 @@ func TestRefusals(t *testing.T) {
 		row("1,000"):                `line 3: the count of read, "1,000", is not a whole number`,
 		row("1 2 3"):                "line 3: the heading has 6 columns, and this row has 7",
 		straceRows:                  "line 1: this looks like a row of counts, but no heading",
+		"1.25% [k] vfs_read":        "this is a profile",
 		"hello":                     "there are no counts here",
 		"@[nginx]: 5":               `line 1: the key "nginx" names no security_ function`,
 		"@: 5":                      "line 1: \"@: 5\" is not of the form",

@@ -32,12 +32,17 @@ func talk(file, out string) error {
 	if !errors.Is(err, fs.ErrNotExist) && !site.IsTalk(old) {
 		return fmt.Errorf("%s is in the way, and is not a talk that site made; choose another name with -o", out)
 	}
+	folder, err := os.OpenRoot(filepath.Dir(out))
+	if err != nil {
+		return err
+	}
+	defer folder.Close()
 	return withSource(func(b *site.Builder, _ bool) error {
 		html, err := b.Talk(deck)
 		if err != nil {
 			return err
 		}
-		err = os.WriteFile(out, html, 0o644)
+		err = site.Replace(folder, filepath.Base(out), html)
 		if err == nil {
 			fmt.Printf("Wrote %d slides to %s\n", len(deck.Slides), out)
 		}

@@ -38,6 +38,8 @@ var routes = []struct {
 	{"GET", "/p?cmdline=lsm=" + hostile, "", 200, "text/html; charset=utf-8", "%3Cscript%3E"},
 	{"GET", "/api/oembed?maxwidth=500&url=SITE" + url.QueryEscape("playground/#v=1&preset=series"), "", 200, "application/json", `"width":500`},
 	{"GET", "/api/oembed?url=SITE" + url.QueryEscape("p?v=1&ui.view=order"), "", 200, "application/json", "ui.view=order"},
+	{"GET", "/api/oembed?url=SITE" + url.QueryEscape("playground/?utm=1"), "", 200, "application/json", "iframe"},
+	{"GET", "/api/oembed?url=SITE" + url.QueryEscape("embed?utm=1#v=1&hook=capable"), "", 200, "application/json", "capable"},
 
 	{"GET", "/api/evaluate?preset=debain-6.1", "", 400, "application/json", `the nearest is \"debian-6.1\"`},
 	{"GET", "/api/figure.svg?ui.view=lines", "", 400, "application/json", "unknown view"},
@@ -51,6 +53,7 @@ var routes = []struct {
 	{"GET", "/api/oembed", "", 400, "application/json", "url"},
 	{"GET", "/api/oembed?url=https://other.example/playground/", "", 404, "application/json", "only this site"},
 	{"GET", "/api/oembed?url=SITElearn/", "", 404, "application/json", "only this site"},
+	{"GET", "/api/oembed?url=SITE" + url.QueryEscape("playground/#v=1&preset=debi"), "", 404, "application/json", "debi"},
 	{"GET", "/api/oembed?format=xml&url=SITEembed/", "", 501, "application/json", "json"},
 }
 

@@ -60,7 +60,7 @@ func oembed(r *http.Request) (string, string, error) {
 	}
 	m, err := model(link, "lanes")
 	if err != nil {
-		return "", "", err
+		return "", "", statusError{http.StatusNotFound, err} // oEmbed's status for a URL that has no embed
 	}
 	width, err1 := bounded(query, "maxwidth", 800)
 	height, err2 := bounded(query, "maxheight", 520)
@@ -78,11 +78,15 @@ func oembed(r *http.Request) (string, string, error) {
 // ownLink returns the state in one of this site's URLs.
 func ownLink(site, address string) (link string, ok bool) {
 	rest, ok := strings.CutPrefix(address, site)
-	if query, found := strings.CutPrefix(rest, "p?"); found {
+	rest, fragment, _ := strings.Cut(rest, "#")
+	path, query, _ := strings.Cut(rest, "?")
+	switch strings.TrimSuffix(path, "/") {
+	case "p":
 		return query, ok
+	case "playground", "embed", "slides":
+		return fragment, ok
 	}
-	path, fragment, _ := strings.Cut(rest, "#")
-	return fragment, ok && (path == "playground/" || path == "embed/" || path == "slides/")
+	return "", false
 }
 
 func bounded(query url.Values, name string, preferred int) (int, error) {

@@ -92,7 +92,20 @@ func writeFile(root *os.Root, name string, content []byte) error {
 	if err != nil {
 		return err
 	}
-	return root.WriteFile(name, content, 0o644)
+	return Replace(root, name, content)
+}
+
+// Replace writes a file whole or not at all. Half a file, as a full disk leaves, would later be taken for the user's.
+func Replace(root *os.Root, name string, content []byte) error {
+	partial := name + ".lsmlab-partial"
+	err := root.WriteFile(partial, content, 0o644)
+	if err == nil {
+		err = root.Rename(partial, name)
+	}
+	if err != nil {
+		_ = root.Remove(partial) // it may never have been made
+	}
+	return err
 }
 
 // removeFile removes a file, and the folders that this leaves empty.

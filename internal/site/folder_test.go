@@ -42,7 +42,7 @@ func expectFolder(t *testing.T, dir string, want texts) {
 		return nil
 	})
 	if !maps.Equal(got, want) {
-		t.Errorf("the folder holds %q\nwant %q", got, want)
+		t.Errorf("the folder holds %.80q\nwant %.80q", got, want)
 	}
 }
 

@@ -44,7 +44,7 @@ func (m manifest) write(root *os.Root) error {
 		lines = append(lines, file.sum+"  "+file.name+"\n")
 	}
 	slices.Sort(lines)
-	return root.WriteFile(manifestName, []byte(strings.Join(lines, "")), 0o644)
+	return Replace(root, manifestName, []byte(strings.Join(lines, "")))
 }
 
 func readManifest(root *os.Root) manifest {

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/lsmlab/lsmlab"
 	"github.com/lsmlab/lsmlab/internal/site"
 )
 
@@ -20,11 +21,7 @@ func talk(file, out string) error {
 		out = strings.TrimSuffix(file, filepath.Ext(file)) + ".html"
 	}
 	// The file and its destination are tried first, so that a mistake costs no build.
-	source, err := os.ReadFile(file)
-	if err != nil {
-		return err
-	}
-	deck, err := site.ReadTalk(file, source)
+	deck, err := site.ReadTalk(file, lsmlab.Source)
 	if err != nil {
 		return err
 	}

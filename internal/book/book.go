@@ -1,5 +1,5 @@
 // Package book turns the Markdown in content/ into HTML with live figures.
-// docs/architecture.md describes the directives.
+// docs/writing.md describes the directives.
 package book
 
 import (
@@ -84,6 +84,9 @@ type Setting struct {
 	Prefix string                     // makes ids unique where chapters share a page
 	Blocks map[string]templ.Component // what a fence of that name stands for
 	Terms  map[string]string          // the glossary's definitions, by their ids
+
+	Glossary    string                            // what a term's id is added to, to link to its definition
+	ReadPicture func(name string) ([]byte, error) // nil where there can be none
 }
 
 // Render returns the chapter's body, and the internal links in it.

@@ -18,7 +18,7 @@ func render(source string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	body, _, err := c.Render(book.Setting{Root: "../", Terms: map[string]string{"nop": "Does <nothing>."}})
+	body, _, err := c.Render(book.Setting{Root: "../", Glossary: "../glossary/#", Terms: map[string]string{"nop": "Does <nothing>."}})
 	if err != nil {
 		return "", err
 	}
@@ -27,14 +27,15 @@ func render(source string) (string, error) {
 
 func TestRender(t *testing.T) {
 	for body, want := range map[string]string{
-		"It has {{slots preset=series}} slots.":         "It has 3 slots.",
-		"`bpf` and `<b>`":                               `<span class="chip m-bpf">bpf</span> and <code class="whole">&lt;b&gt;</code>`,
-		"[NOP](term:)":                                  `<a class="term" href="../glossary/#nop" title="Does &lt;nothing&gt;.">NOP</a>`,
-		"Safe RET\n: A thunk.":                          `<dt id="safe-ret">`,
-		figure + "\n[a](act:cpu=zen3)\n\nafter":         "</span></p>\n</div>\n<p>after",
-		"[a](/learn/)":                                  `<a href="../learn/">a</a>`,
-		"```c\nreturn 0; /* x */\n```":                  "<b>return</b> 0; <i>/* x */</i>",
-		figure:                                          `data-link="v=1&amp;preset=series"`,
+		"It has {{slots preset=series}} slots.":                         "It has 3 slots.",
+		"{{first-fill hook=file_open}} to {{last-fill hook=file_open}}": "15 to 22",
+		"`bpf` and `<b>`":                       `<span class="chip m-bpf">bpf</span> and <code class="whole">&lt;b&gt;</code>`,
+		"[NOP](term:)":                          `<a class="term" href="../glossary/#nop" title="Does &lt;nothing&gt;.">NOP</a>`,
+		"Safe RET\n: A thunk.":                  `<dt id="safe-ret">`,
+		figure + "\n[a](act:cpu=zen3)\n\nafter": "</span></p>\n</div>\n<p>after",
+		"[a](/learn/)":                          `<a href="../learn/">a</a>`,
+		"```c\nreturn 0; /* x */\n```":          "<b>return</b> 0; <i>/* x */</i>",
+		figure:                                  `data-link="v=1&amp;preset=series"`,
 		figure + "\n" + figure + "\n[a](act:cpu=zen3)":  `data-figure="figure2" data-act="cpu=zen3"`,
 		figure + "\n\n\n\n[a](act:cpu=zen3)\n" + figure: `data-figure="figure1" data-act="cpu=zen3"`,
 	} {

@@ -11,8 +11,8 @@ import (
 )
 
 // Talk sets a file as slides. docs/talk.md describes the format.
-func (c *Chapter) Talk() (page.Talk, error) {
-	w, document, err := c.parse(Setting{})
+func (c *Chapter) Talk(terms map[string]string, readPicture func(name string) ([]byte, error)) (page.Talk, error) {
+	w, document, err := c.parse(Setting{Terms: terms, Glossary: "#term-", ReadPicture: readPicture})
 	if err != nil {
 		return page.Talk{}, err
 	}
@@ -28,7 +28,7 @@ func (c *Chapter) Talk() (page.Talk, error) {
 		return page.Talk{}, errors.New(link.Where + ": a talk travels without the site, so " + link.Target +
 			" would lead nowhere; give a whole https:// address")
 	}
-	return page.Talk{Title: c.Title, Description: c.Description, Slides: t.slides}, nil
+	return page.Talk{Title: c.Title, Description: c.Description, Slides: t.slides, Terms: w.terms}, nil
 }
 
 // A talker adds to the last of its slides. The first is the title's.

@@ -3,6 +3,7 @@ package book
 import (
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/lsmlab/lsmlab/internal/page"
 )
@@ -17,7 +18,8 @@ func readTalk(text string) (page.Talk, error) {
 	if err != nil {
 		return page.Talk{}, err
 	}
-	return c.Talk()
+	pictures := fstest.MapFS{"my dot.png": {Data: []byte("dot")}}
+	return c.Talk(map[string]string{"hook": "A question."}, pictures.ReadFile)
 }
 
 func TestTalk(t *testing.T) {
@@ -39,13 +41,34 @@ func TestTalk(t *testing.T) {
 	}
 }
 
+func TestTalkCarriesItsPicturesAndTerms(t *testing.T) {
+	inCaption := strings.Replace(talkFigure, "*built*", "a [hook](term:)", 1)
+	talk, err := readTalk("## A\n\n![A dot](my%20dot.png) on [hooks](term:hook)\n\n" + inCaption)
+	if err != nil {
+		t.Fatal(err)
+	}
+	const link = `<a class="term" href="#term-hook" title="A question.">`
+	if want := `<p><img src="data:image/png;base64,ZG90" alt="A dot"> on ` + link + "hooks</a></p>\n"; talk.Slides[1].Body != want {
+		t.Errorf("got %s, want %s", talk.Slides[1].Body, want)
+	}
+	if caption := talk.Slides[2].Steps[0].Text; caption != "As a "+link+"hook</a>." {
+		t.Errorf("the caption is %s", caption)
+	}
+	if len(talk.Terms) != 1 || talk.Terms[0].Meaning != "A question." {
+		t.Errorf("the terms are %+v", talk.Terms)
+	}
+}
+
 func TestTalkErrorsNameTheirLine(t *testing.T) {
 	for text, want := range map[string]string{
-		talkFigure + "Words.\n":                 "my.md:13: after a figure, a slide takes only a list of steps",
-		talkFigure + "- Words\n":                "my.md:13: after a figure",
-		talkFigure + "- [One](act:cpu=zen9)\n":  "my.md:13: bad phrase",
-		"## A\n\nWords.\n\n" + talkFigure[10:]:  "my.md:10: a figure fills its slide",
-		"## A\n\n[The book](/learn/) has it.\n": "my.md:8: a talk travels without the site",
+		talkFigure + "Words.\n":                   "my.md:13: after a figure, a slide takes only a list of steps",
+		talkFigure + "- Words\n":                  "my.md:13: after a figure",
+		talkFigure + "- [One](act:cpu=zen9)\n":    "my.md:13: bad phrase",
+		"## A\n\nWords.\n\n" + talkFigure[10:]:    "my.md:10: a figure fills its slide",
+		"## A\n\n[The book](/learn/) has it.\n":   "my.md:8: a talk travels without the site",
+		"## A\n\n![](lost.png)\n":                 "my.md:8: bad picture: open lost.png",
+		"## A\n\n![A](notes.txt)\n":               "my.md:8: bad picture: notes.txt is not PNG",
+		"## A\n\n![A](https://a.example/a.png)\n": "my.md:8: a talk needs no network",
 	} {
 		_, err := readTalk(text)
 		if err == nil || !strings.HasPrefix(err.Error(), want) {

@@ -4,14 +4,14 @@ import (
 	"cmp"
 	"html"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/util"
-)
 
-// glossary is the page that defines the terms.
-const glossary = "glossary/"
+	"github.com/lsmlab/lsmlab/internal/page"
+)
 
 var (
 	definition = regexp.MustCompile(`(?m)^(.+)\n: (.+)$`)
@@ -31,28 +31,32 @@ func (c *Chapter) Definitions() map[string]string {
 func termID(term string) string { return strings.Join(strings.Fields(strings.ToLower(term)), "-") }
 
 // words returns the text in a node.
-func (w *writer) words(n ast.Node) string {
+func words(n ast.Node, source []byte) string {
 	if text, ok := n.(*ast.Text); ok {
-		return string(text.Value(w.source))
+		return string(text.Value(source))
 	}
 	var all string
 	for child := n.FirstChild(); child != nil; child = child.NextSibling() {
-		all += w.words(child)
+		all += words(child, source)
 	}
 	return all
 }
 
-func (w *writer) definedTerm(out util.BufWriter, _ []byte, n ast.Node, entering bool) (ast.WalkStatus, error) {
-	return either(out, entering, `<dt id="`+html.EscapeString(w.Prefix+termID(w.words(n)))+`">`, "</dt>\n")
+func (w *writer) definedTerm(out util.BufWriter, source []byte, n ast.Node, entering bool) (ast.WalkStatus, error) {
+	id := w.Prefix + termID(words(n, source))
+	return either(out, entering, `<dt id="`+html.EscapeString(id)+`">`, "</dt>\n")
 }
 
 // term links a word to the glossary, and carries its definition. Without an id, the word is its own.
-func (w *writer) term(out util.BufWriter, n ast.Node, id string, entering bool) (ast.WalkStatus, error) {
-	id = cmp.Or(id, termID(w.words(n)))
+func (w *writer) term(out util.BufWriter, n ast.Node, word, id string, entering bool) (ast.WalkStatus, error) {
+	id = cmp.Or(id, termID(word))
 	meaning, defined := w.Terms[id]
 	if !defined {
 		return ast.WalkStop, w.errorf(w.lineOf(n), "the glossary has no term %q", id)
 	}
-	target := html.EscapeString(w.Root + glossary + "#" + id)
+	if !slices.ContainsFunc(w.terms, func(t page.Term) bool { return t.ID == id }) {
+		w.terms = append(w.terms, page.Term{ID: id, Word: word, Meaning: meaning})
+	}
+	target := html.EscapeString(w.Glossary + id)
 	return either(out, entering, `<a class="term" href="`+target+`" title="`+html.EscapeString(meaning)+`">`, "</a>")
 }

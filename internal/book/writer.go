@@ -16,6 +16,7 @@ import (
 	"github.com/yuin/goldmark/util"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/internal/page"
 )
 
 // A writer renders the nodes that the book sets in its own way.
@@ -25,12 +26,14 @@ type writer struct {
 	markdown goldmark.Markdown
 	figures  []*figure
 	links    []Link
+	terms    []page.Term // that were used, each once
 }
 
 func (w *writer) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {
 	r.Register(ast.KindFencedCodeBlock, w.fence)
 	r.Register(ast.KindCodeSpan, codeSpan)
 	r.Register(ast.KindLink, w.link)
+	r.Register(ast.KindImage, w.picture)
 	r.Register(table.KindDefinitionTerm, w.definedTerm)
 	r.Register(table.KindTable, scrollingTable)
 	r.Register(table.KindTableCell, tableCell)
@@ -109,10 +112,7 @@ const phoneLine = 32
 
 // codeSpan sets a module's name as its chip, and keeps other code on one line if it fits.
 func codeSpan(out util.BufWriter, source []byte, n ast.Node, entering bool) (ast.WalkStatus, error) {
-	var code string
-	for child := n.FirstChild(); child != nil; child = child.NextSibling() {
-		code += string(child.(*ast.Text).Value(source))
-	}
+	code := words(n, source)
 	markup := "<code>" + html.EscapeString(code) + "</code>"
 	if slices.Contains(modules, code) {
 		markup = `<span class="chip m-` + code + `">` + code + "</span>"
@@ -123,7 +123,7 @@ func codeSpan(out util.BufWriter, source []byte, n ast.Node, entering bool) (ast
 	return ast.WalkSkipChildren, err
 }
 
-func (w *writer) link(out util.BufWriter, _ []byte, n ast.Node, entering bool) (ast.WalkStatus, error) {
+func (w *writer) link(out util.BufWriter, source []byte, n ast.Node, entering bool) (ast.WalkStatus, error) {
 	target, line := string(n.(*ast.Link).Destination), w.lineOf(n)
 	if edits, ok := strings.CutPrefix(target, "act:"); ok {
 		f, err := w.actOn(line, edits)
@@ -135,7 +135,7 @@ func (w *writer) link(out util.BufWriter, _ []byte, n ast.Node, entering bool) (
 		return either(out, entering, `<span class="act" role="button" tabindex="0" `+data+`>`, "</span>")
 	}
 	if id, ok := strings.CutPrefix(target, "term:"); ok {
-		return w.term(out, n, id, entering)
+		return w.term(out, n, words(n, source), id, entering)
 	}
 	if !strings.HasPrefix(target, "https://") {
 		if !strings.HasPrefix(target, "/") {
@@ -147,11 +147,16 @@ func (w *writer) link(out util.BufWriter, _ []byte, n ast.Node, entering bool) (
 	return either(out, entering, `<a href="`+html.EscapeString(target)+`">`, "</a>")
 }
 
-// lineOf finds an inline node by its first piece of text.
+// lineOf finds a node by its first piece of text, or else by the block that it is in.
 func (w *writer) lineOf(n ast.Node) int {
-	for ; n != nil; n = n.FirstChild() {
-		if t, ok := n.(*ast.Text); ok {
+	for inner := n; inner != nil; inner = inner.FirstChild() {
+		if t, ok := inner.(*ast.Text); ok {
 			return w.lineAt(min(t.Segment.Start, len(w.source)))
+		}
+	}
+	for outer := n; outer != nil; outer = outer.Parent() {
+		if outer.Type() == ast.TypeBlock && outer.Lines().Len() > 0 {
+			return w.lineAt(min(outer.Lines().At(0).Start, len(w.source)))
 		}
 	}
 	return 1

@@ -8,6 +8,9 @@ import (
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
+
+	"github.com/lsmlab/lsmlab"
+	"github.com/lsmlab/lsmlab/internal/site"
 )
 
 // currentFigure selects the figure of the slide that is being presented.
@@ -15,9 +18,9 @@ const currentFigure = `"[data-current] lsm-widget"`
 
 func TestWholeTalkFromTheOfflinePage(t *testing.T) {
 	b := newTab(t)
-	site, _ := built()
+	files, _ := built()
 	file := filepath.Join(t.TempDir(), "lsmlab.html")
-	b.check(os.WriteFile(file, site["offline.html"], 0o644))
+	b.check(os.WriteFile(file, files["offline.html"], 0o644))
 	b.visit("file://" + file)
 	b.click("[data-give-talk]")
 	b.click("[data-begin]")
@@ -80,4 +83,56 @@ func TestPresentingByKeyboard(t *testing.T) {
 	b.do(chromedp.KeyEvent(kb.Escape))
 	b.until(`!$("[data-presenting]") && $("#slide-3 [data-script]").checkVisibility()`)
 	b.run(`notes.close()`)
+}
+
+// present builds a speaker's own talk, and begins it at its second slide. Beside its source is tall.svg.
+func (b *tab) present(slides string) {
+	b.Helper()
+	dir := b.TempDir()
+	source, page := filepath.Join(dir, "my.md"), filepath.Join(dir, "my.html")
+	const tall = `<svg xmlns="http://www.w3.org/2000/svg" width="3000" height="4000"/>`
+	b.check(os.WriteFile(filepath.Join(dir, "tall.svg"), []byte(tall), 0o644))
+	b.check(os.WriteFile(source, []byte("---\ntitle: Mine\ndescription: All mine.\n---\n\n"+slides), 0o644))
+	talk, err := site.ReadTalk(source, lsmlab.Source)
+	b.check(err)
+	root, _ := site.Checkout(".")
+	html, err := (&site.Builder{Source: root}).Talk(talk)
+	b.check(err)
+	b.check(os.WriteFile(page, html, 0o644))
+	b.visit("file://" + page)
+	b.click("[data-begin]")
+	b.do(chromedp.KeyEvent(kb.PageDown))
+}
+
+func TestASlideHoldsAPictureATableAndATerm(t *testing.T) {
+	b := newTab(t)
+	b.present("## All three\n\nA [hook](term:).\n\n![Tall](tall.svg)\n\n| A | B |\n|---|---|\n| 1 | 2 |\n")
+	b.until(`$("[data-current] img").naturalHeight == 4000`)
+	b.until(`(w => w.scrollHeight <= w.clientHeight)($("[data-current] .words"))`)
+	b.expect(`parseFloat(getComputedStyle($("[data-current] td")).fontSize) >= 22`)
+	b.click("[data-current] a.term")
+	b.untilText(":popover-open", "stops to ask")
+}
+
+func TestTheClickerMovesTheDeck(t *testing.T) {
+	b := newTab(t)
+	b.prefer("prefers-reduced-motion: reduce")
+	b.present("## Steps\n\n```figure\nview: nodes\nhook: file_open\ncaption: First.\n```\n\n" +
+		"- [Second.](act:ui.step=2)\n\n" +
+		"## Pages\n\n```figure\nview: idle\ncaption: Several pages.\n```\n\n## The end\n")
+	link := `$(` + currentFigure + `).state.link`
+	figure := `$(` + currentFigure + `).shadowRoot`
+	b.until(`$("[data-live]", ` + figure + `)`)
+
+	// A click has given the figure the focus, and a state of its own.
+	b.run(`($(".lsm", ` + figure + `).focus(), $(` + currentFigure + `).set({"return.apparmor": "-EACCES"}))`)
+	b.do(chromedp.KeyEvent(kb.PageDown))
+	b.untilText("[data-current] [data-line]", "Second.")
+	b.until(link + `.includes("ui.step=2") && !` + link + `.includes("apparmor")`)
+
+	b.do(chromedp.KeyEvent(kb.PageDown))
+	count := `$(".pager span", ` + figure + `).textContent`
+	b.until(`$("[data-live]", ` + figure + `) && /^1 \/ [2-9]/.test(` + count + `)`)
+	b.do(chromedp.KeyEvent(kb.PageDown))
+	b.until(count + `.startsWith("2 /")`)
 }

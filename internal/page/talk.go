@@ -4,7 +4,11 @@ package page
 type Talk struct {
 	Title, Description string
 	Slides             []Slide
+	Terms              []Term // that the slides link to, since a talk travels without the glossary
 }
+
+// A Term is a word, and what the glossary says of it.
+type Term struct{ ID, Word, Meaning string }
 
 // A Slide has either a Body or a figure. Its Title, Body and Notes are HTML.
 type Slide struct {

@@ -44,7 +44,7 @@ func buildPages(source fs.FS, b *bundles, base string) (Files, error) {
 		cases = append(cases, l)
 	}
 	home, lost := p.read("content/index.md", ""), p.read("content/404.md", "404.html")
-	contents, glossary := p.read("content/learn/index.md", "learn/"), p.read("content/glossary.md", "glossary/")
+	contents, glossary := p.read("content/learn/index.md", "learn/"), p.read(glossaryFile, "glossary/")
 	embedding := p.read("docs/embedding.md", "embedding/")
 	if p.err != nil {
 		return nil, p.err
@@ -85,15 +85,20 @@ func (p *press) page(at, title, description string) *page.Page {
 }
 
 func (p *press) read(file, at string) leaf {
-	var c *book.Chapter
-	data, err := fs.ReadFile(p.source, file)
-	if err == nil {
-		c, err = book.Read(file, data)
-	}
-	if p.err = errors.Join(p.err, err); c == nil {
+	c, err := readChapter(p.source, file)
+	if err != nil {
+		p.fail(err)
 		return leaf{Page: &page.Page{}}
 	}
 	return leaf{p.page(at, c.Title, c.Description), c}
+}
+
+func readChapter(source fs.FS, file string) (*book.Chapter, error) {
+	data, err := fs.ReadFile(source, file)
+	if err != nil {
+		return nil, err
+	}
+	return book.Read(file, data)
 }
 
 // chapters reads content/learn/NN-NAME.md, in order, for /learn/NAME/.
@@ -109,7 +114,7 @@ func (p *press) chapters() (all []leaf) {
 }
 
 func (p *press) body(l leaf, s book.Setting) templ.Component {
-	s.Terms = p.terms
+	s.Terms, s.Glossary = p.terms, s.Root+"glossary/#"
 	body, links, err := l.chapter.Render(s)
 	if p.links = append(p.links, links...); err != nil {
 		p.fail(err)

@@ -2,7 +2,10 @@ package site
 
 import (
 	"bytes"
+	"fmt"
 	"io/fs"
+	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 
@@ -14,25 +17,41 @@ import (
 	"github.com/lsmlab/lsmlab/templates"
 )
 
-// ReadTalk reads a talk's Markdown, however it was saved. Its errors name the file and the line.
-func ReadTalk(file string, source []byte) (page.Talk, error) {
-	text, err := engine.ReadText(source)
+const glossaryFile = "content/glossary.md"
+
+// ReadTalk reads a speaker's Markdown, however it was saved, and the pictures that it names.
+// Its terms are those of the glossary in lsmlab's source. Its errors name the file and the line.
+func ReadTalk(file string, source fs.FS) (page.Talk, error) {
+	glossary, err := readChapter(source, glossaryFile)
 	if err != nil {
 		return page.Talk{}, err
+	}
+	saved, err := os.ReadFile(file)
+	if err != nil {
+		return page.Talk{}, err
+	}
+	text, err := engine.ReadText(saved)
+	if err != nil {
+		return page.Talk{}, fmt.Errorf("%s: %w", file, err)
 	}
 	chapter, err := book.Read(file, []byte(text))
 	if err != nil {
 		return page.Talk{}, err
 	}
-	return chapter.Talk()
+	return chapter.Talk(glossary.Definitions(), func(picture string) ([]byte, error) {
+		if !filepath.IsAbs(picture) {
+			picture = filepath.Join(filepath.Dir(file), picture)
+		}
+		return os.ReadFile(picture)
+	})
 }
 
 // talk sets the site's own talk, and offers its source. It also goes into the offline page.
 func (p *press) talk() {
 	const file = "content/talk.md"
-	source, err := fs.ReadFile(p.source, file)
+	chapter, err := readChapter(p.source, file)
 	if err == nil {
-		p.offline.Talk, err = ReadTalk(file, source)
+		p.offline.Talk, err = chapter.Talk(p.terms, nil)
 	}
 	if err != nil {
 		p.fail(err)
@@ -47,7 +66,8 @@ func (p *press) talk() {
 		}
 	}
 	p.set(at, templates.Article(at, templates.TalkPage(at, talk)))
-	p.files["talk/talk.md"] = source
+	p.files["talk/talk.md"], err = fs.ReadFile(p.source, file)
+	p.fail(err)
 }
 
 // still exports a slide's figure to a file beside the talk.

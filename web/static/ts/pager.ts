@@ -33,6 +33,7 @@ export class Pager {
 
   #button(by: number, sign: string, ariaLabel: string): HTMLElement {
     const button = make("button", { type: "button", textContent: sign, ariaLabel });
+    button.dataset["pageBy"] = String(by); // a deck's clicker presses it
     button.addEventListener("click", () => this.turn(by));
     return button;
   }
@@ -63,6 +64,9 @@ export class Pager {
     this.#page = page;
     this.#pages[page]?.();
     this.bar.hidden = this.#pages.length < 2;
+    for (const button of this.bar.querySelectorAll("button")) {
+      button.ariaDisabled = String(!this.#pages[page + Number(button.dataset["pageBy"])]);
+    }
     this.#count.textContent = `${page + 1} / ${this.#pages.length}`;
   }
 }

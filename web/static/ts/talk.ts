@@ -1,7 +1,8 @@
 // Presents a deck. The page holds every slide and each step's link, so this only chooses which is showing.
-import { closest, make } from "./dom";
+import { closest, isField, make } from "./dom";
 import type { WidgetElement } from "./element";
 import { calm } from "./motion";
+import { isText } from "./widget";
 
 const turns: Record<string, number> = { ArrowRight: 1, PageDown: 1, " ": 1, ArrowLeft: -1, PageUp: -1 };
 
@@ -23,6 +24,29 @@ function run(figure?: WidgetElement): void {
   if (!shadow?.querySelector("[data-playing]")) shadow?.querySelector<HTMLElement>("[data-run]")?.click();
 }
 
+/** The clicker goes through every page of a figure, unless the slide's steps say which to show. */
+const choosesPages = (slide: HTMLElement): boolean => slide.querySelector('[data-step*="ui.page="]') !== null;
+/** A figure takes a page past its end for its last. */
+const lastPage = "&ui.page=10000";
+
+/** Turns to another page of a slide's figure, and reports whether there was one. */
+function turnPage(slide: HTMLElement, by: number): boolean {
+  if (choosesPages(slide)) return false;
+  const shadow = figureOf(slide)?.shadowRoot;
+  const button = shadow?.querySelector<HTMLElement>(`[data-page-by="${by}"][aria-disabled="false"]`);
+  button?.click();
+  return Boolean(button);
+}
+
+/** Makes a slide's words and pictures smaller until they fit it. */
+function fit(words: HTMLElement): void {
+  const overflows = (): boolean => words.scrollHeight > words.clientHeight || words.scrollWidth > words.clientWidth;
+  for (let percent = 100; percent >= 30; percent -= 2) {
+    words.style.setProperty("--fit", String(percent / 100));
+    if (!overflows()) return;
+  }
+}
+
 class Deck {
   readonly #root: HTMLElement;
   readonly #slides: HTMLElement[];
@@ -41,13 +65,17 @@ class Deck {
     const styles = new CSSStyleSheet();
     styles.replaceSync(figureStyles);
     for (const slide of this.#slides) figureOf(slide)?.shadowRoot?.adoptedStyleSheets.push(styles);
+    for (const words of root.querySelectorAll<HTMLElement>(".words")) {
+      new ResizeObserver(() => fit(words)).observe(words);
+    }
     root.addEventListener("lsm-change", ({ target }) => {
       if (target !== this.#awaited) return;
       run(this.#awaited);
       this.#awaited = undefined;
     });
     root.addEventListener("click", (event) => this.#click(event));
-    document.addEventListener("keydown", this.#onKey);
+    // The deck hears each key first, since a figure that was clicked has the focus and would take the clicker's.
+    document.addEventListener("keydown", this.#onKey, { capture: true });
     document.addEventListener("fullscreenchange", () => {
       if (!document.fullscreenElement) this.#leave(); // the browser keeps that Escape for itself
     });
@@ -61,6 +89,11 @@ class Deck {
     const step = closest(event, "[data-step]");
     const slide = step?.closest<HTMLElement>("[data-slide]");
     const turn = closest(event, "[data-turn]");
+    const term = closest<HTMLAnchorElement>(event, "a.term");
+    if (term) {
+      event.preventDefault();
+      document.getElementById(term.hash.slice(1))?.showPopover();
+    }
     if (step && slide) this.#show(slide, stepsOf(slide).indexOf(step));
     if (turn) this.#turn(Number(turn.dataset["turn"]));
     if (closest(event, "[data-begin]")) this.#begin();
@@ -71,16 +104,19 @@ class Deck {
   #press(event: KeyboardEvent): void {
     if (!this.#isPresenting || event.altKey || event.ctrlKey || event.metaKey) return;
     const target = event.composedPath()[0];
-    const isOnButton = target instanceof HTMLButtonElement;
+    const isOnButton = target instanceof HTMLButtonElement || target instanceof HTMLAnchorElement;
     if (isOnButton && (event.key === " " || event.key === "Enter")) return;
+    const isTyping = isField(target) && isText(target);
+    if (isTyping && !event.key.startsWith("Page")) return;
     const by = turns[event.key];
     if (by !== undefined) this.#turn(by);
     else if (event.key === "Enter") run(figureOf(this.#slide));
     else if (event.key === "Home") this.#show(this.#slides[0], 0);
     else if (event.key === "End") this.#show(this.#slides.at(-1), 0);
     else if (event.key === "Escape") this.#leave();
-    else return void figureOf(this.#slide)?.press(event);
+    else if (!figureOf(this.#slide)?.press(event)) return;
     event.preventDefault();
+    event.stopPropagation();
   }
 
   /** Presents from the slide that is at the top of the page. */
@@ -103,14 +139,16 @@ class Deck {
     this.#root.querySelector<HTMLElement>("[data-begin]")?.focus({ preventScroll: true });
   }
 
-  /** Moves by one step, and past a slide's first or last step to its neighbour. */
+  /** Moves through a figure's pages, then through the slide's steps, and then to its neighbour. */
   #turn(by: number): void {
-    if (stepsOf(this.#slide)[this.#step + by]) return this.#show(this.#slide, this.#step + by);
+    if (turnPage(this.#slide, by)) return;
+    const isGoingBack = by < 0;
+    if (stepsOf(this.#slide)[this.#step + by]) return this.#show(this.#slide, this.#step + by, isGoingBack);
     const next = this.#slides[this.#slides.indexOf(this.#slide) + by];
-    if (next) this.#show(next, by > 0 ? 0 : Math.max(0, stepsOf(next).length - 1));
+    if (next) this.#show(next, isGoingBack ? Math.max(0, stepsOf(next).length - 1) : 0, isGoingBack);
   }
 
-  #show(slide: HTMLElement | undefined, index: number): void {
+  #show(slide: HTMLElement | undefined, index: number, isGoingBack = false): void {
     if (!slide) return;
     this.#slide = slide;
     this.#step = index;
@@ -119,20 +157,18 @@ class Deck {
     const step = steps[index];
     for (const other of steps) other.ariaCurrent = String(other === step);
     if (step) slide.querySelector("[data-line]")?.replaceChildren(...step.cloneNode(true).childNodes);
-    this.#showFigure(figureOf(slide), step?.dataset["step"]);
+    this.#root.querySelector<HTMLElement>(":popover-open")?.hidePopover();
+    const link = step?.dataset["step"] ?? "";
+    this.#showFigure(figureOf(slide), isGoingBack && !choosesPages(slide) ? link + lastPage : link);
     this.#writeNotes();
   }
 
-  /** Gives a figure its step's link. For an audience it then runs by itself, so that a clicker is enough. */
-  #showFigure(figure?: WidgetElement, link?: string): void {
-    this.#awaited = undefined;
-    if (!figure) return;
-    const changes = link !== undefined && link !== figure.getAttribute("link");
-    if (changes) figure.setAttribute("link", link);
-    if (!this.#isPresenting || calm.matches) return;
-    const isDrawn = !changes && figure.shadowRoot?.querySelector("[data-live]");
-    if (isDrawn) run(figure);
-    else this.#awaited = figure;
+  /** Sets a figure as its step has it. For an audience it then runs by itself, so that a clicker is enough. */
+  #showFigure(figure: WidgetElement | undefined, link: string): void {
+    this.#awaited = this.#isPresenting && !calm.matches ? figure : undefined;
+    // A figure loads when its link changes, and it must load even if only a click has moved it from that link.
+    figure?.removeAttribute("link");
+    figure?.setAttribute("link", link);
   }
 
   #openNotes(): void {

@@ -1,6 +1,7 @@
 package book
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -93,7 +94,9 @@ func reportNumbers(r *engine.Report) map[string]string {
 	list, static := r.List.Code.Cost.Cycles, r.Static.Code.Cost.Cycles
 	keys, _ := view.Keys(r)
 	last := r.Lane().Code.Running[len(r.Lane().Code.Running)-1]
+	firstFill, lastFill := fillingSteps(r.Lane().Code.Patches)
 	return map[string]string{
+		"first-fill": strconv.Itoa(firstFill), "last-fill": strconv.Itoa(lastFill),
 		"list": sheet.Whole(list), "static": sheet.Whole(static), "saving": sheet.Whole(list - static),
 		"ratio":     strconv.FormatFloat(list/static, 'f', 1, 64) + "×",
 		"active":    strconv.Itoa(len(r.Active)),
@@ -105,6 +108,16 @@ func reportNumbers(r *engine.Report) map[string]string {
 		"bytes":     strconv.Itoa(last.Offset + len(last.Bytes)/2),
 		"keys-on":   strconv.Itoa(len(slices.DeleteFunc(keys, func(k view.Key) bool { return !k.On }))),
 	}
+}
+
+// fillingSteps returns the first and last steps of boot at which a module takes a slot. Steps count from 1.
+func fillingSteps(patches []engine.Patch) (first, last int) {
+	for i, p := range patches {
+		if p.By == "security_init" {
+			first, last = cmp.Or(first, i+1), i+1
+		}
+	}
+	return first, last
 }
 
 // cpuNumbers count, in words, the CPUs and those on which the two designs tie.

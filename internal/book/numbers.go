@@ -176,14 +176,18 @@ func workloadNumbers(r *engine.Report, name string) (map[string]string, error) {
 		return nil, err
 	}
 	w := all[0]
-	saved := view.Share(w.List.Cycles-w.Static.Cycles, w.Nanoseconds, r.Mitigations.GHz)
+	percent := func(cycles float64) string {
+		return sheet.Whole(100*view.Share(cycles, w.Nanoseconds, r.Mitigations.GHz)) + "%"
+	}
 	return map[string]string{
-		"calls":       strconv.Itoa(view.Calls(w)),
-		"list":        sheet.Whole(w.List.Cycles),
-		"static":      sheet.Whole(w.Static.Cycles),
-		"saved":       sheet.Percent(saved),
-		"time":        sheet.Whole(w.Nanoseconds),
-		"idle-list":   sheet.Whole(w.IdleBPF.List.Cycles),
-		"idle-static": sheet.Whole(w.IdleBPF.Static.Cycles),
+		"calls":        strconv.Itoa(view.Calls(w)),
+		"list":         sheet.Whole(w.List.Cycles),
+		"static":       sheet.Whole(w.Static.Cycles),
+		"list-share":   percent(w.List.Cycles),
+		"static-share": percent(w.Static.Cycles),
+		"saved":        percent(w.List.Cycles - w.Static.Cycles),
+		"time":         sheet.Whole(w.Nanoseconds) + " ns",
+		"idle-list":    sheet.Whole(w.IdleBPF.List.Cycles),
+		"idle-static":  sheet.Whole(w.IdleBPF.Static.Cycles),
 	}, nil
 }

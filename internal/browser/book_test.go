@@ -40,8 +40,8 @@ func TestDrawingsAreStillsWithoutScripts(t *testing.T) {
 	}
 	b.expect(`$$("figure :is(button, [type=range])").every(e => !e.checkVisibility() || getComputedStyle(e).pointerEvents == "none")`)
 	b.visit(b.site)
-	// The still of the race: the static calls have finished, and the list is waiting at its junction.
-	b.expect(`$$(".for-page text").filter(e => !e.closest("[display=none]")).map(e => e.textContent).join().match(/wrong guess.*waits \d+.*Static calls.*allowed/)`)
+	// The race is at rest, and both calls have finished.
+	b.expect(`$$(".for-page text").filter(e => !e.closest("[display=none]")).map(e => e.textContent).join().match(/^(?!.*waits).*allowed.*Static calls.*allowed/)`)
 }
 
 // tokens gives the places of the home page's two tokens.

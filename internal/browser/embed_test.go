@@ -119,7 +119,7 @@ func (b *tab) download(selector string) string {
 
 func TestDialogAndOfflineFile(t *testing.T) {
 	b := newTab(t)
-	b.open("")
+	b.open("learn/recap/")
 	b.typeOver(cmdline, "lsm=selinux,bpf")
 	b.untilText(".drawing", "selinux")
 	b.click("[data-share]")

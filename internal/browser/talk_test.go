@@ -25,32 +25,32 @@ func TestWholeTalkFromTheOfflinePage(t *testing.T) {
 	b.click("[data-give-talk]")
 	b.click("[data-begin]")
 
-	// Each press must bring a new line or a new slide, whose figure is drawn from that step's link and fits.
+	// Each press must bring a new page, line or slide, whose figure has been drawn afresh and fits.
 	failures := eval[[]string](b, `(async () => {
 		const failures = [], pause = () => new Promise(r => setTimeout(r, 10));
-		const stops = $$("[data-slide]").reduce((n, s) => n + Math.max(1, $$("[data-step]", s).length), 0);
-		const seen = new Set();
-		let drawn;
-		document.addEventListener("lsm-change", e => drawn = e.target);
-		for (let i = 0; i < stops; i++) {
+		const seen = new Set(), drawn = new Set();
+		document.addEventListener("lsm-change", e => drawn.add(e.target));
+		for (;;) {
 			const slide = $("[data-current]"), figure = $("lsm-widget", slide);
-			const name = slide.id + " " + ($("[data-line]", slide)?.textContent ?? "");
-			seen.add(name);
+			let name = slide.id + " " + ($("[data-line]", slide)?.textContent ?? "");
 			if (figure) {
-				const isStep = $$("[data-step]", slide).findIndex(s => s.ariaCurrent == "true") > 0;
-				const isReady = () => isStep ? drawn == figure : $("[data-live]", figure.shadowRoot);
-				for (let wait = 0; wait < 6000 && !isReady(); wait++) await pause();
+				for (let wait = 0; wait < 6000 && !drawn.has(figure); wait++) await pause();
 				const root = $(".widget", figure.shadowRoot), message = $("[data-status]", root)?.textContent;
-				if (!isReady() || message || !$(".picture, .bars", root)) failures.push(name + ": " + message);
+				name += " " + $(".pager span", figure.shadowRoot).textContent;
+				if (!drawn.has(figure) || message || !$(".picture, .bars", root)) failures.push(name + ": " + message);
 				if (root.offsetHeight > 640) failures.push(name + " is too tall");
 			}
 			const words = $(".words", slide);
+			await new Promise(r => requestAnimationFrame(() => setTimeout(r)));
 			if (words && words.scrollHeight > words.clientHeight + 1) failures.push(name + " overflows");
 			if ($("[data-script] > div", slide).textContent.length < 100) failures.push(name + " has no notes");
-			drawn = undefined;
+			if (seen.has(name)) break;
+			seen.add(name);
+			drawn.clear();
 			document.dispatchEvent(new KeyboardEvent("keydown", {key: "PageDown"}));
 		}
-		if (seen.size != stops || stops < 25) failures.push(seen.size + " of " + stops + " stops were reached");
+		const stops = $$("[data-slide]").reduce((n, s) => n + Math.max(1, $$("[data-step]", s).length), 0);
+		if (seen.size < stops || stops < 25) failures.push(seen.size + " of " + stops + " stops were reached");
 		return failures;
 	})()`)
 	for _, failure := range failures {

@@ -1,7 +1,6 @@
 package drawings
 
 import (
-	"math"
 	"slices"
 	"strconv"
 
@@ -224,26 +223,19 @@ func (t track) clock() *Clock {
 	if t.Plain {
 		c.Verb, c.Unit, c.Rate = "Run", "asked", 1
 	}
-	slowest, first := t.trips[0], math.Inf(1)
+	slowest := t.trips[0]
 	for _, trip := range t.trips {
 		if trip.total > slowest.total {
 			slowest = trip
 		}
-		first = min(first, trip.total)
 		c.Frames = append(c.Frames, trip.total)
 	}
 	c.End, c.Still = slowest.total, slowest.total
 	for _, v := range slowest.visits {
 		c.Frames = append(c.Frames, v.arrives())
 	}
-	// The still is the first wait at the junction by which any other lane has finished.
-	for _, w := range slices.Backward(slowest.waits) {
-		moment := mix(w.From, w.To, 0.7)
-		c.Frames = append(c.Frames, moment)
-		behind := moment >= first || len(t.trips) == 1 && w.visit > 0
-		if w.place == beforeCallback && behind && !slowest.refused {
-			c.Still = moment
-		}
+	for _, w := range slowest.waits {
+		c.Frames = append(c.Frames, mix(w.From, w.To, 0.7))
 	}
 	slices.Sort(c.Frames)
 	if t.Stepped {

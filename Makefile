@@ -100,8 +100,9 @@ fuzz: ## fuzz each parser for FUZZTIME
 		for target in $$(sed -n 's/^func \(Fuzz[A-Za-z]*\).*/\1/p' $$file); do \
 			go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 20x ./$$(dirname $$file) || exit; done; done
 
-screenshot: ## remake the README's picture
+screenshot: ## remake the README's picture, and the one that previews links
 	go test -count 1 ./internal/browser -run TestScreenshot -screenshot $(CURDIR)/docs/playground.png
+	go test -count 1 ./internal/browser -run TestHomePage -preview $(CURDIR)/web/static/preview.png
 
 node_modules: package-lock.json
 	npm ci --no-audit --no-fund

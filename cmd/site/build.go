@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"strings"
 	"syscall"
 
 	"github.com/lsmlab/lsmlab"
@@ -46,8 +45,12 @@ func build(out, base, worker string) error {
 	if worker != "" && resolve(out) == resolve(worker) {
 		return fmt.Errorf("-o and -worker both name %s; the site and the Worker each need a folder of their own", out)
 	}
+	where, err := site.ParseBase(base)
+	if err != nil {
+		return fmt.Errorf("-base: %w", err)
+	}
 	return withSource(func(b *site.Builder, _ bool) error {
-		b.Base = strings.ReplaceAll("/"+strings.Trim(base, "/")+"/", "//", "/")
+		b.Base = where
 		pages, err := b.Build()
 		if err != nil {
 			return err

@@ -22,11 +22,11 @@ Usage:
       -addr     where to listen; by default 127.0.0.1:8080
       -dir      serve a site that is already built; by default "public"
                 beside this program if it is there, or else build one
-  site build [-o DIR] [-base PATH] [-worker DIR]
+  site build [-o DIR] [-base URL] [-worker DIR]
       -o        where to write the site; by default "public". Only files
                 that an earlier build wrote are replaced or removed
-      -base     the path it will be served under, which only its 404
-                page needs; by default /
+      -base     where it will be served; by default /. The 404 page needs
+                the path, and a link's preview picture the whole address
       -worker   also write the Cloudflare Worker, to another folder
   site talk FILE [-o FILE]
       make slides from a Markdown file, as one page that needs no network
@@ -38,7 +38,7 @@ content changes. Elsewhere site uses the source that it carries.
 
 Examples:
   site serve -addr 127.0.0.1:3000
-  site build -o public -base /lsmlab/
+  site build -o public -base https://example.org/lsmlab/
 `
 
 func main() {

@@ -36,6 +36,7 @@ var routes = []struct {
 	{"GET", "/p?v=1&preset=series&hook=capable", "", 200, "text/html; charset=utf-8", "<title>capable on Linux 6.1 · lsmlab</title>"},
 	{"GET", "/p?v=1&preset=series", "", 200, "text/html; charset=utf-8", `content="Active: capability, selinux, bpf. Static calls save`},
 	{"GET", "/p?cmdline=lsm=" + hostile, "", 200, "text/html; charset=utf-8", "%3Cscript%3E"},
+	{"GET", "/p?v=1", "", 200, "text/html; charset=utf-8", `/preview.png"><meta property="og:image:alt"`},
 	{"GET", "/api/oembed?maxwidth=500&url=SITE" + url.QueryEscape("playground/#v=1&preset=series"), "", 200, "application/json", `"width":500`},
 	{"GET", "/api/oembed?url=SITE" + url.QueryEscape("p?v=1&ui.view=order"), "", 200, "application/json", "ui.view=order"},
 	{"GET", "/api/oembed?url=SITE" + url.QueryEscape("playground/?utm=1"), "", 200, "application/json", "iframe"},
@@ -65,13 +66,6 @@ func call(method, target string, body io.Reader) *httptest.ResponseRecorder {
 
 func target(site, path string) string {
 	return site + strings.ReplaceAll(path, "SITE", url.QueryEscape(site+"/"))
-}
-
-func TestAPermalinkPromisesNoPicture(t *testing.T) {
-	body := call("GET", "/p?v=1", nil).Body.String()
-	if !strings.Contains(body, "og:title") || strings.Contains(body, "og:image") {
-		t.Error(body)
-	}
 }
 
 func TestRoutes(t *testing.T) {

@@ -42,7 +42,7 @@ func permalink(r *http.Request) (string, string, error) {
 	}
 	description := "Active: " + cmp.Or(strings.Join(m.Report.Active, ", "), "nothing") + ". " + m.Report.Verdict
 	oembed := site + "api/oembed?url=" + url.QueryEscape(site+"p?"+link)
-	html, err := widget.HTML(templates.Permalink(title(m), description, target, oembed))
+	html, err := widget.HTML(templates.Permalink(title(m), description, site+"preview.png", target, oembed))
 	return html, "text/html; charset=utf-8", err
 }
 

@@ -15,6 +15,7 @@ type Page struct {
 	Layout             string // "", "home", "wide" or "full"
 	Previous, Next     *Page
 	Base               string // the site's root, for a page that may be served at any path
+	Picture            string // the whole address of the picture that previews a link to it, if that is known
 	Assets             *Assets
 }
 

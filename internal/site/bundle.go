@@ -65,11 +65,13 @@ func (b *Builder) bundle(files Files) (*bundles, error) {
 	}
 	// Other sites name these, so their names never change.
 	files["widget.js"], files["frame.js"] = build("ts/embed.ts"), build("ts/frame.ts")
-	icon, missing := os.ReadFile(filepath.Join(static, "favicon.svg"))
-	files["favicon.svg"] = icon
+	for _, name := range []string{"favicon.svg", previewPicture} {
+		content, missing := os.ReadFile(filepath.Join(static, name))
+		files[name], err = content, errors.Join(err, missing)
+	}
 
 	offline := page.Offline{CSS: string(css), Script: string(stage), Worker: string(worker), Wasm: b.engine.packed}
-	return &bundles{assets: assets, offline: offline}, errors.Join(err, missing)
+	return &bundles{assets: assets, offline: offline}, err
 }
 
 // minify runs esbuild on one entry point and all that it imports.

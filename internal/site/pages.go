@@ -22,6 +22,7 @@ import (
 // A press sets pages. Failures gather in err, so that one build reports them all.
 type press struct {
 	*bundles
+	base   Base
 	source fs.FS
 	files  Files
 	terms  map[string]string // the glossary
@@ -34,8 +35,8 @@ type leaf struct {
 	chapter *book.Chapter
 }
 
-func buildPages(source fs.FS, b *bundles, base string) (Files, error) {
-	p := &press{bundles: b, source: source, files: Files{}}
+func buildPages(source fs.FS, b *bundles, base Base) (Files, error) {
+	p := &press{bundles: b, base: base, source: source, files: Files{}}
 	chapters := p.chapters()
 	cases := []leaf{p.read("content/cases/index.md", "cases/")}
 	for i, c := range engine.Cases() {
@@ -58,7 +59,7 @@ func buildPages(source fs.FS, b *bundles, base string) (Files, error) {
 		pages = append(pages, l.Page)
 	}
 	chain(pages)
-	home.Layout, lost.Base = "home", cmp.Or(base, "/")
+	home.Layout, lost.Base = "home", cmp.Or(base.path, "/")
 	blocks := map[string]templ.Component{
 		"doors":    templates.Doors(home.Page),
 		"contents": templates.Contents(contents.Page, pages[:len(chapters)]),
@@ -81,7 +82,7 @@ func chain(pages []*page.Page) {
 }
 
 func (p *press) page(at, title, description string) *page.Page {
-	return &page.Page{Path: at, Title: title, Description: description, Assets: &p.assets}
+	return &page.Page{Path: at, Title: title, Description: description, Picture: p.base.picture(), Assets: &p.assets}
 }
 
 func (p *press) read(file, at string) leaf {

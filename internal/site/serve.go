@@ -20,7 +20,7 @@ import (
 // types is spelt out because the system's table may lack wasm, or get it wrong.
 var types = map[string]string{
 	".html": "text/html; charset=utf-8", ".css": "text/css; charset=utf-8", ".js": "text/javascript; charset=utf-8",
-	".wasm": "application/wasm", ".svg": "image/svg+xml",
+	".wasm": "application/wasm", ".svg": "image/svg+xml", ".png": "image/png",
 }
 
 // A Server serves a site, compressed.

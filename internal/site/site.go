@@ -18,7 +18,7 @@ type Files map[string][]byte
 // A Builder builds the site. It compiles the wasm once, however often it builds.
 type Builder struct {
 	Source   string    // a checkout, or the embedded source unpacked
-	Base     string    // the path that the site will be served under; only the 404 page needs it
+	Base     Base      // where the site will be served
 	Progress io.Writer // may be nil
 
 	// Context ends a compilation early, and leaves no temporary file. It may be nil.

@@ -21,7 +21,7 @@ import (
 )
 
 var (
-	builder = &Builder{Source: "../.."}
+	builder = &Builder{Source: "../..", Base: Base{"https://example.org", "/"}}
 	once    = sync.OnceValues(builder.Build)
 )
 

@@ -18,8 +18,8 @@ func TestErrors(t *testing.T) {
 		{S{Hook: "getselfattr", Kernel: "6.1"}, `unknown hook "getselfattr"; the nearest is "getprocattr". Other releases have it, but the catalog in use, 6.1.195, does not`},
 		{S{Preset: "ubuntu24.04"}, `unknown preset "ubuntu24.04"; the nearest is "ubuntu-24.04"`},
 		{S{Preset: "../presets.tsv"}, `unknown preset "../presets.tsv"; the nearest is "series"`},
-		{S{Kernel: "6.20"}, `unknown release "6.20"; the nearest is "6.19" (known: 5.1 to 7.1)`},
-		{S{Kernel: "6,12"}, `unknown release "6,12"; the nearest is "6.12" (known: 5.1 to 7.1)`},
+		{S{Kernel: "6.20"}, `unknown release "6.20"; the nearest is "6.19" (known: 5.1 to 7.3)`},
+		{S{Kernel: "6,12"}, `unknown release "6,12"; the nearest is "6.12" (known: 5.1 to 7.3)`},
 		{S{CPU: "zen9"}, `unknown CPU "zen9"; choose from skylake, cascadelake, icelake, sapphirerapids, zen2, zen3, zen4, zen5, zen5-guest, or a product such as milan or genoa`},
 		{S{Dispatch: "lists"}, `unknown dispatch "lists"; the nearest is "list" (choose from list, static)`},
 		{S{BPFKeys: "attach"}, `unknown bpf-keys policy "attach"; the nearest is "on-attach" (choose from always, on-attach, as-posted)`},
@@ -121,7 +121,7 @@ func TestReference(t *testing.T) {
 	all := engine.Reference()
 	history := all[slices.IndexFunc(all, func(h engine.HookHistory) bool { return h.Name == "vm_enough_memory" })].Releases
 	first, last := history[0], history[len(history)-1]
-	equal(t, "defaults", []string{first.Release, first.Default, last.Release, last.Default}, []string{"5.10", "1", "7.1", "0"})
+	equal(t, "defaults", []string{first.Release, first.Default, last.Release, last.Default}, []string{"5.10", "1", "7.3", "0"})
 	equal(t, "first callback", last.Callbacks[0].Callback, "cap_vm_enough_memory")
 }
 

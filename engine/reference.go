@@ -13,7 +13,7 @@ type HookHistory struct {
 	Name     string        `json:"name"`
 	Releases []HookRelease `json:"releases"`
 
-	Fires      string   `json:"fires"`                 // one sentence that says when
+	Fires      string   `json:"fires"`                 // when it does, and does not; written by a language model
 	OtherNames []string `json:"other_names,omitempty"` // what other releases call it
 }
 

@@ -100,11 +100,12 @@ type Options struct {
 	CPUs     []Choice `json:"cpus"`
 	Releases []string `json:"releases"`
 	Modules  []string `json:"modules"`
+	Catalogs []string `json:"catalogs"` // the kernel trees that were read, of which a release picks the nearest
 }
 
 // Choices returns the valid values of a Scenario's fields.
 func Choices() Options {
-	o := Options{Modules: slices.Clone(catalog.KnownModules())}
+	o := Options{Modules: slices.Clone(catalog.KnownModules()), Catalogs: catalog.Every()}
 	for _, p := range preset.All() {
 		o.Presets = append(o.Presets, Choice{p.Name, p.Title})
 	}

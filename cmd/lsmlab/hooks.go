@@ -54,6 +54,9 @@ func setupHooks(c *cli, flags *flag.FlagSet) func([]string) error {
 				out.Add(describe(book.Hook(h.Name), r.Kernel.Catalog)...)
 			}
 		}
+		if 0 < len(listed) && len(listed) <= fewHooks {
+			out.Add(sheet.Para(reference.Authorship))
+		}
 		return c.print(listed, out)
 	}
 }

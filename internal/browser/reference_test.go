@@ -21,6 +21,8 @@ func TestHookSearchAgreesWithTheEngine(t *testing.T) {
 		"SELinux binder":             "binder_set_context_mgr",
 		"unix_find":                  "unix_find",
 		"__x64_sys_fork":             "cred_prepare",
+		"security_bpf_prog_free":     "bpf_prog_free",
+		"security_capable+0x2a/0x70": "capable",
 		"mkdir(2)":                   "inode_mkdir",
 	} {
 		b.set("[data-search]", query)
@@ -35,12 +37,26 @@ func TestHookSearchAgreesWithTheEngine(t *testing.T) {
 	}
 }
 
+func TestAnExactNameComesFirst(t *testing.T) {
+	b := newTab(t)
+	b.visit(b.site + "hooks/")
+	outranked := eval[[]string](b, listed+`.filter(name => {
+		const box = $("[data-search]");
+		box.value = name;
+		box.dispatchEvent(new Event("input"));
+		return $(".entries > li > a").textContent != name;
+	})`)
+	if len(outranked) > 0 {
+		t.Errorf("another hook comes before each of %v", outranked)
+	}
+}
+
 func TestSearchLeadsToAPageAndBack(t *testing.T) {
 	b := newTab(t)
 	b.visit(b.site + "hooks/")
 	b.typeOver("[data-search]", "lsm/backing_file_alloc\r")
 	b.until(`location.pathname == "/hooks/backing_file_alloc/" && $(".facts")`)
-	if facts := b.text(".facts"); !strings.Contains(facts, "It is in 6.6.150, 6.12.122 and 7.1.5.") {
+	if facts := b.text(".facts"); !strings.Contains(facts, "It is in 6.6.150, 6.12.122, 7.1.5, 7.2.13 and 7.3.8.") {
 		t.Errorf("the page says %s", facts)
 	}
 	b.run(`history.back()`)

@@ -1,7 +1,6 @@
 package reference
 
 import (
-	"reflect"
 	"slices"
 
 	"github.com/lsmlab/lsmlab/engine"
@@ -10,21 +9,12 @@ import (
 // A Hook is one page of the reference.
 type Hook struct {
 	engine.HookHistory
-	Entry    engine.HookEntry
-	In       []*engine.HookRelease // parallel to Book.Trees; nil where it is absent
-	Variants []Variant             // newest first
-	Modules  []Implementer
-	Calls    []*Call // that reach it
+	Entry   engine.HookEntry
+	In      []*engine.HookRelease // parallel to Book.Trees; nil where it is absent
+	Modules []Implementer
+	Calls   []*Call // that reach it
 
 	book *Book
-}
-
-// A Variant is one definition of a hook.
-type Variant struct {
-	engine.Hook
-	Where string // the trees that have it, in words
-
-	catalogs []string
 }
 
 // An Implementer is one callback, and the trees that register it.
@@ -38,28 +28,15 @@ func (b *Book) newHook(history engine.HookHistory, entry engine.HookEntry) *Hook
 	for _, r := range slices.Backward(history.Releases) {
 		tree := slices.IndexFunc(b.Trees, func(t Tree) bool { return t.Catalog == r.Catalog })
 		h.In[tree] = &r
-		h.addVariant(r)
 		for _, c := range r.Callbacks {
 			h.implementer(c).In[tree] = true
 		}
-	}
-	for i := range h.Variants {
-		h.Variants[i].Where = b.which(h.Variants[i].catalogs)
 	}
 	order := engine.Choices().Modules
 	slices.SortStableFunc(h.Modules, func(a, b Implementer) int {
 		return slices.Index(order, a.LSM) - slices.Index(order, b.LSM)
 	})
 	return h
-}
-
-func (h *Hook) addVariant(r engine.HookRelease) {
-	i := slices.IndexFunc(h.Variants, func(v Variant) bool { return reflect.DeepEqual(v.Hook, r.Hook) })
-	if i < 0 {
-		i = len(h.Variants)
-		h.Variants = append(h.Variants, Variant{Hook: r.Hook})
-	}
-	h.Variants[i].catalogs = append(h.Variants[i].catalogs, r.Catalog)
 }
 
 func (h *Hook) implementer(c engine.Callback) *Implementer {

@@ -2,7 +2,9 @@
 package reference
 
 import (
+	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine"
@@ -10,7 +12,7 @@ import (
 
 // A Book is the whole reference.
 type Book struct {
-	Trees   []Tree // oldest first
+	Trees   []Tree // one for each release, oldest first
 	Hooks   []*Hook
 	Modules []*Module
 	Calls   []*Call
@@ -50,6 +52,17 @@ func (b *Book) Hook(name string) *Hook {
 	return b.Hooks[i]
 }
 
+// Coverage is a sentence that says how the book's trees relate to all that were read.
+func (b *Book) Coverage() string {
+	read := len(engine.Choices().Catalogs)
+	return fmt.Sprintf("Of the %d kernel trees that lsmlab has read, this reference shows %d. The other %d are "+
+		"Ubuntu's and Enterprise Linux's, which are used only for their own kernels.", read, len(b.Trees), read-len(b.Trees))
+}
+
+// Authorship goes wherever a hook's sentences are shown.
+const Authorship = "A language model wrote what is said of when a hook fires, and read it against the hook's callers " +
+	"in Linux 7.3. Check the source before a policy relies on it."
+
 func isUbuntu(catalog string) bool { return strings.HasSuffix(catalog, "-ubuntu") }
 
 func treeName(catalog string) string {
@@ -69,12 +82,12 @@ func (b *Book) which(catalogs []string) string {
 			lack = append(lack, t.Name)
 		}
 	}
-	const every = "every release that lsmlab has read"
+	all := "all " + strconv.Itoa(len(b.Trees)) + " releases in this reference"
 	switch {
 	case len(lack) == 0:
-		return every + ", from " + have[0] + " to " + have[len(have)-1]
+		return all + ", from " + have[0] + " to " + have[len(have)-1]
 	case len(lack) <= 3:
-		return every + " but " + List(lack)
+		return all + " but " + List(lack)
 	}
 	return List(have)
 }

@@ -8,17 +8,19 @@ import (
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/catalog"
 )
 
-// hookTable is read only by Fires, which the browser's engine never calls, so the linker leaves it out there.
-//
 //go:embed hooks.tsv
 var hookTable string
 
-// Fires says, for each hook of any catalog, when it fires.
+// Fires says, for each hook of any catalog, when it fires, and when it does not if that would surprise.
 func Fires() map[string]string {
 	sentences := map[string]string{}
 	for _, row := range rows(hookTable) {
+		text := "Fires " + row[1]
+		if len(row) > 2 {
+			text += " It does not fire " + row[2]
+		}
 		for name := range strings.FieldsSeq(row[0]) {
-			sentences[name] = "Fires " + row[1]
+			sentences[name] = text
 		}
 	}
 	return sentences

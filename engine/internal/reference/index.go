@@ -70,11 +70,12 @@ func addNew(list *[]string, words ...string) {
 }
 
 // Words splits a query, and takes off what tools put around a name: SEC("lsm.s/file_open"),
-// kprobe:security_file_open and __x64_sys_openat. web/static/ts/search.ts does the same.
+// kprobe:security_file_open+0x2a and __x64_sys_openat. web/static/ts/search.ts does the same.
 func Words(query string) []string {
 	isSeparator := func(r rune) bool { return strings.ContainsRune(" \t\n\"'(),;", r) }
 	var words []string
 	for _, word := range strings.FieldsFunc(strings.ToLower(query), isSeparator) {
+		word, _, _ = strings.Cut(word, "+0x")
 		word = word[strings.LastIndexAny(word, "/:")+1:]
 		for _, prefix := range []string{"__x64_", "__arm64_", "sys_enter_", "sys_"} {
 			word = strings.TrimPrefix(word, prefix)

@@ -58,8 +58,8 @@ func TestEveryHookSaysWhenItFires(t *testing.T) {
 	for _, name := range catalog.Every() {
 		for _, h := range catalog.Named(name).Hooks {
 			s := sentences[h.Name]
-			if !strings.HasSuffix(s, ".") || strings.Contains(s, ". A") {
-				t.Errorf("%s: %s has %q, and not one sentence", name, h.Name, s)
+			if !strings.HasSuffix(s, ".") {
+				t.Errorf("%s: %s has %q, and no sentence", name, h.Name, s)
 			}
 			delete(unused, h.Name)
 		}
@@ -70,6 +70,23 @@ func TestEveryHookSaysWhenItFires(t *testing.T) {
 	for _, name := range slices.Concat(renamed...) {
 		if !catalog.Defines(name) {
 			t.Errorf("no catalog has the other name %s", name)
+		}
+	}
+}
+
+func TestSentencesSayWhatAPolicyWouldMiss(t *testing.T) {
+	sentences := Fires()
+	for hook, missed := range map[string]string{
+		"bprm_check_security":       "ld.so",
+		"file_open":                 "O_PATH",
+		"key_post_create_or_update": "KEYCTL_UPDATE",
+		"socket_recvmsg":            "later messages of one recvmmsg",
+		"socket_sendmsg":            "sendmmsg that repeats",
+		"task_kill":                 "the kernel's own signals",
+	} {
+		_, exceptions, _ := strings.Cut(sentences[hook], "It does not fire")
+		if !strings.Contains(exceptions, missed) {
+			t.Errorf("%s: %q does not except %s", hook, sentences[hook], missed)
 		}
 	}
 }

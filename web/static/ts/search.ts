@@ -16,6 +16,7 @@ function wordsOf(query: string): string[] {
   return query
     .toLowerCase()
     .split(/[\s"'(),;]/)
+    .map((word) => word.replace(/\+0x.*/, ""))
     .map((word) => word.replace(/^.*[/:]/, "").replace(/^(__x64_|__arm64_)?(sys_enter_)?(sys_)?/, ""))
     .filter((word) => word !== "" && word !== "sec" && word !== "2");
 }
@@ -36,11 +37,12 @@ function find(entries: Entry[], words: string[]): Entry[] {
   return entries.filter(({ element }) => words.every((word) => element.textContent.toLowerCase().includes(word)));
 }
 
-/** Lower is better: the very name, then names that hold the words, then the rest. */
+/** Lower is better: the very name, then a spelling of today's hook or of a former one, then a part of a name. */
 function rank(entry: Entry, words: string[]): number {
   const name = entry.names[0] ?? "";
-  if (words.some((word) => word === name || entry.spellings.includes(word))) return 0;
-  return words.every((word) => name.includes(word)) ? 1 : 2;
+  if (words.includes(name)) return 0;
+  if (words.some((word) => entry.spellings.includes(word))) return "former" in entry.element.dataset ? 2 : 1;
+  return words.every((word) => name.includes(word)) ? 3 : 4;
 }
 
 function read(element: HTMLElement): Entry {

@@ -40,7 +40,7 @@ func TestCornerCases(t *testing.T) {
 		"selinux=0 apparmor=0 apparmor.enabled":   "yama,tomoyo,ima,evm",
 		"enforcing=0 -- selinux=0 lsm=":           "yama,selinux,tomoyo,ima,evm",
 	} {
-		for _, kernel := range []string{"6.9", "6.12", "6.19", "7.1"} {
+		for _, kernel := range []string{"6.9", "6.12", "6.19", "7.3"} {
 			o := boottest.Order(boottest.Build(t, "debian-6.12@"+kernel+small), line)
 			if got := strings.Join(o.Active(), ","); got != "lockdown,capability,"+want {
 				t.Errorf("%q on %s: got %s, want …%s", line, kernel, got, want)

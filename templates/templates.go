@@ -1,5 +1,5 @@
-// Package templates is lsmlab's only renderer. The same components set the
-// prerendered pages, the live updates in the browser, and the SVG exports.
+// Package templates writes lsmlab's HTML. The same components set the
+// prerendered pages and the live updates in the browser.
 //
 // Its arguments are internal types: it is not part of the public API.
 package templates
@@ -10,32 +10,14 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/a-h/templ"
 
-	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/internal/svg"
 )
 
-var modules = engine.Choices().Modules
-
-// spareHues is how many colours there are for the modules that no release has, such as a vendor's or a user's.
-const spareHues = 6
-
-// hue is the class that carries a module's colour. Text from a paste that could be no module's name gets none.
-func hue(lsm string) string {
-	if slices.Contains(modules, lsm) {
-		return "m-" + lsm
-	}
-	sum := 0
-	for _, c := range lsm {
-		if c != '_' && !unicode.IsLetter(c) && !unicode.IsDigit(c) {
-			return ""
-		}
-		sum += int(c)
-	}
-	return when(lsm != "", "m-spare"+strconv.Itoa(sum%spareHues))
-}
+// hue is the class that carries a module's colour.
+func hue(lsm string) string { return svg.Hue(lsm) }
 
 // classes joins the names that are not empty.
 func classes(names ...string) string {
@@ -54,15 +36,6 @@ func decimal(n float64) string { return strconv.FormatFloat(n, 'f', -1, 64) }
 // percent places a value on a scale. Geometry goes in SVG attributes, because a strict policy forbids inline styles.
 func percent(value, scale float64) string {
 	return strconv.FormatFloat(100*max(0, min(1, value/scale)), 'f', 2, 64) + "%"
-}
-
-// spaced writes hex as bytes: "0f 1f 00".
-func spaced(hex string) string {
-	b := make([]byte, 0, len(hex)*3/2)
-	for i := 0; i+1 < len(hex); i += 2 {
-		b = append(b, ' ', hex[i], hex[i+1])
-	}
-	return strings.TrimPrefix(string(b), " ")
 }
 
 // prose sets the kernel's names in a sentence, and any word in backticks, as code.

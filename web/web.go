@@ -6,11 +6,8 @@ import _ "embed"
 //go:embed static/css/colour.css
 var colour string
 
-//go:embed static/css/plot.css
-var plot string
+//go:embed static/css/shapes.css
+var shapes string
 
-//go:embed static/css/export.css
-var export string
-
-// ExportCSS styles a self-contained SVG.
-var ExportCSS = colour + plot + export
+// Looks is the CSS that gives every shape its look, on a page and in an exported image.
+var Looks = colour + shapes

@@ -6,8 +6,8 @@ import (
 	"fmt"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/internal/figure"
 	"github.com/lsmlab/lsmlab/internal/sheet"
-	"github.com/lsmlab/lsmlab/internal/view"
 )
 
 func setupAsm(c *cli, flags *flag.FlagSet) func([]string) error {
@@ -43,9 +43,9 @@ func setupAsm(c *cli, flags *flag.FlagSet) func([]string) error {
 		if r.Lane().Listed() == nil {
 			return errors.New(r.Verdict)
 		}
-		s := view.CodeSheet(r, *stage, r.Lane())
+		s := figure.CodeSheet(r, *stage, r.Lane())
 		s.Notes(r.Notes...)
-		return c.print(view.CodeData(r, *stage), s)
+		return c.print(figure.CodeData(r, *stage), s)
 	}
 }
 
@@ -81,14 +81,14 @@ func (c *cli) printWrappers(s engine.Scenario, stage string) error {
 			"release": r.Kernel.Release, "catalog": r.Kernel.Catalog, "dispatch": r.Dispatch, "assumptions": r.Notes,
 		})
 	}
-	page := sheet.Sheet{Title: view.Plural(len(functions), "function") + ", " + stage + ", from the model"}
+	page := sheet.Sheet{Title: sheet.Plural(len(functions), "function") + ", " + stage + ", from the model"}
 	if isReal {
-		page.Title = view.Plural(len(functions), "function") + ", " + stage + ", from " + r.Kernel.Version
+		page.Title = sheet.Plural(len(functions), "function") + ", " + stage + ", from " + r.Kernel.Version
 	}
 	for _, w := range wrappers {
 		listing := hexDump(functions[w.Name].Bytes)
 		if w.Code != nil {
-			listing = view.Listing(w.Name, view.Stage(w.Code, stage))
+			listing = figure.Listing(w.Name, figure.Stage(w.Code, stage))
 		}
 		page.Add(sheet.Heading(w.Name+", at "+w.Address), listing)
 	}

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine"
-	"github.com/lsmlab/lsmlab/internal/view"
+	"github.com/lsmlab/lsmlab/internal/figure"
 )
 
 func setupCase(c *cli, flags *flag.FlagSet) func([]string) error {
@@ -36,7 +36,7 @@ func setupCase(c *cli, flags *flag.FlagSet) func([]string) error {
 		if err != nil {
 			return err
 		}
-		return c.print(r, view.CaseSheet(r))
+		return c.print(r, figure.CaseSheet(r))
 	}
 }
 
@@ -49,5 +49,5 @@ func (c *cli) caseList(s engine.Scenario) error {
 		}
 		all = append(all, r)
 	}
-	return c.print(all, view.CasesSheet(all))
+	return c.print(all, figure.CasesSheet(all))
 }

@@ -6,7 +6,7 @@ import (
 	"flag"
 
 	"github.com/lsmlab/lsmlab/engine"
-	"github.com/lsmlab/lsmlab/internal/view"
+	"github.com/lsmlab/lsmlab/internal/figure"
 )
 
 func setupCost(c *cli, flags *flag.FlagSet) func([]string) error {
@@ -33,15 +33,15 @@ func setupCost(c *cli, flags *flag.FlagSet) func([]string) error {
 			if err != nil {
 				return err
 			}
-			s := view.CostSheet(r, r.Lane())
+			s := figure.CostSheet(r, r.Lane())
 			s.Notes(r.Notes...)
-			return c.print(view.CostData(r), s)
+			return c.print(figure.CostData(r), s)
 		}
 		if len(args) > 0 {
 			return errors.New("give a hook or --workload, not both")
 		}
 		s, err := scenario()
-		if err := cmp.Or(err, view.CheckTime(*ns)); err != nil {
+		if err := cmp.Or(err, figure.CheckTime(*ns)); err != nil {
 			return err
 		}
 		return c.workload(s, *workload, *ns)
@@ -59,10 +59,10 @@ func (c *cli) workload(s engine.Scenario, name string, ns float64) error {
 		return err
 	}
 	if name == "all" {
-		return c.print(all, view.WorkloadsSheet(&r, all))
+		return c.print(all, figure.WorkloadsSheet(&r, all))
 	}
-	if err := view.CheckShare(&r, all[0], ns); err != nil {
+	if err := figure.CheckShare(&r, all[0], ns); err != nil {
 		return err
 	}
-	return c.print(view.WorkloadData(&r, all[0], ns), view.WorkloadSheet(&r, all[0], ns))
+	return c.print(figure.WorkloadData(&r, all[0], ns), figure.WorkloadSheet(&r, all[0], ns))
 }

@@ -6,8 +6,8 @@ import (
 	"fmt"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/internal/figure"
 	"github.com/lsmlab/lsmlab/internal/sheet"
-	"github.com/lsmlab/lsmlab/internal/view"
 )
 
 // A measurement is what a tool counted, and for how long.
@@ -31,7 +31,7 @@ func (c *cli) countsFlags(flags *flag.FlagSet) func() (*measurement, error) {
 		case !given["counts"]:
 			return nil, nil
 		}
-		err := view.CheckSeconds(*seconds)
+		err := figure.CheckSeconds(*seconds)
 		if err != nil {
 			return nil, err
 		}
@@ -57,22 +57,22 @@ func (c *cli) priceCounts(scenario func() (engine.Scenario, error), m *measureme
 	if err != nil {
 		return err
 	}
-	out := view.CountsSheet(&r, priced, m.seconds)
+	out := figure.CountsSheet(&r, priced, m.seconds)
 	out.Notes(r.Notes...)
 	if !priced.OfHooks {
 		out.Add(sheet.Para("To count the hooks themselves, which is more exact:"))
 		out.Add(sheet.Code{{Text: engine.CountCommand()}})
 	}
-	return c.print(view.CountsData(&r, priced, m.seconds), out)
+	return c.print(figure.CountsData(&r, priced, m.seconds), out)
 }
 
 // compareCounts gives nil without --counts.
 func compareCounts(
 	counts func() (*measurement, error), d *engine.Difference, sides [2]engine.Scenario,
-) (*view.CountsChange, error) {
+) (*figure.CountsChange, error) {
 	m, err := counts()
 	if m == nil {
 		return nil, err
 	}
-	return view.CompareCounts(d, sides, m.data, m.seconds)
+	return figure.CompareCounts(d, sides, m.data, m.seconds)
 }

@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/internal/figure"
+	"github.com/lsmlab/lsmlab/internal/sheet"
 	"github.com/lsmlab/lsmlab/internal/text"
 	"github.com/lsmlab/lsmlab/internal/view"
 )
@@ -38,10 +40,11 @@ func setupDiff(c *cli, flags *flag.FlagSet) func([]string) error {
 			return err
 		}
 		if *markdown {
-			link := strings.TrimSuffix(*site, "/") + "/playground/#" + view.CompareLink(&d)
-			err = c.write(text.Markdown(change.Leading(view.DiffSheet(&d, names, view.OnScreen)), link))
+			s := change.Leading(figure.DiffSheet(&d, names, figure.OnScreen))
+			s.Add(sheet.Link{Title: "Open this in lsmlab", Address: "playground/#" + figure.CompareLink(&d)})
+			err = c.write(text.Markdown(s, strings.TrimSuffix(*site, "/")+"/"))
 		} else {
-			err = c.print(view.DiffData(&d, change), change.Leading(view.DiffSheet(&d, names, view.InText)))
+			err = c.print(figure.DiffData(&d, change), change.Leading(figure.DiffSheet(&d, names, figure.InText)))
 		}
 		if err == nil && *exitCode && d.Behaviour {
 			return errFindings
@@ -70,7 +73,7 @@ func (c *cli) sideFlags(flags *flag.FlagSet) func(args []string) ([2]engine.Scen
 				sides[i], err = amend(sides[i])
 			}
 			if err != nil {
-				return sides, names, fmt.Errorf("%s: %w", view.SideNames[i], err)
+				return sides, names, fmt.Errorf("%s: %w", figure.SideNames[i], err)
 			}
 			if *hook != "" {
 				sides[i].Hook = *hook

@@ -5,6 +5,7 @@ import (
 	"flag"
 	"strings"
 
+	"github.com/lsmlab/lsmlab/internal/figure"
 	"github.com/lsmlab/lsmlab/internal/view"
 	"github.com/lsmlab/lsmlab/internal/widget"
 )
@@ -20,8 +21,8 @@ func setupExport(c *cli, flags *flag.FlagSet) func([]string) error {
 		if len(args) > 0 {
 			name, err = args[0], noArguments(args[1:])
 		}
-		s, _ := view.Open(name, flags.Lookup("link").Value.String(), "lanes") // scenario reports what is wrong with it
-		if _, unknown := view.Find(s.View); err != nil || unknown != nil {
+		s, _ := figure.Views.Open(name, flags.Lookup("link").Value.String(), "lanes") // scenario reports what is wrong with it
+		if _, unknown := figure.Views.Find(s.View); err != nil || unknown != nil {
 			return errors.Join(err, unknown)
 		}
 		if s.Scenario, err = scenario(); err != nil {

@@ -4,7 +4,7 @@ import (
 	"flag"
 
 	"github.com/lsmlab/lsmlab/engine"
-	"github.com/lsmlab/lsmlab/internal/view"
+	"github.com/lsmlab/lsmlab/internal/figure"
 )
 
 func setupFootprint(c *cli, flags *flag.FlagSet) func([]string) error {
@@ -31,8 +31,8 @@ func setupFootprint(c *cli, flags *flag.FlagSet) func([]string) error {
 			return err
 		}
 		if *all {
-			return c.print(sizes, view.HookSizesSheet(&r, sizes))
+			return c.print(sizes, figure.HookSizesSheet(&r, sizes))
 		}
-		return c.print(sizes, view.FootprintSheet(&r, sizes))
+		return c.print(sizes, figure.FootprintSheet(&r, sizes))
 	}
 }

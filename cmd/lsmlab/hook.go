@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine"
-	"github.com/lsmlab/lsmlab/internal/view"
+	"github.com/lsmlab/lsmlab/internal/figure"
 )
 
 func noArguments(args []string) error {
@@ -55,7 +55,7 @@ func setupBoot(c *cli, flags *flag.FlagSet) func([]string) error {
 		if err != nil {
 			return err
 		}
-		return c.print(view.BootData(&r), view.OrderSheet(&r))
+		return c.print(figure.BootData(&r), figure.OrderSheet(&r))
 	}
 }
 
@@ -66,6 +66,6 @@ func setupCall(c *cli, flags *flag.FlagSet) func([]string) error {
 		if err != nil {
 			return err
 		}
-		return c.print(view.CallData(r), view.CallSheet(r))
+		return c.print(figure.CallData(r), figure.CallSheet(r))
 	}
 }

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/internal/figure"
 	"github.com/lsmlab/lsmlab/internal/reference"
 	"github.com/lsmlab/lsmlab/internal/sheet"
-	"github.com/lsmlab/lsmlab/internal/view"
 )
 
 // fewHooks is how many hooks may be described in full.
@@ -30,10 +30,10 @@ type listedHook struct {
 
 func setupHooks(c *cli, flags *flag.FlagSet) func([]string) error {
 	scenario := c.scenarioFlags(flags)
-	sort := flags.String("sort", view.Sorts[0], "the `ORDER`: "+strings.Join(view.Sorts, ", "))
+	sort := flags.String("sort", figure.Sorts[0], "the `ORDER`: "+strings.Join(figure.Sorts, ", "))
 	return func(args []string) error {
-		if !slices.Contains(view.Sorts, *sort) {
-			return fmt.Errorf("unknown order %q; choose from %s", *sort, strings.Join(view.Sorts, ", "))
+		if !slices.Contains(figure.Sorts, *sort) {
+			return fmt.Errorf("unknown order %q; choose from %s", *sort, strings.Join(figure.Sorts, ", "))
 		}
 		s, err := scenario()
 		if err != nil {
@@ -46,9 +46,9 @@ func setupHooks(c *cli, flags *flag.FlagSet) func([]string) error {
 		if err != nil {
 			return err
 		}
-		search := view.FindHooks(&r, all, strings.Join(args, " "), *sort)
+		search := figure.FindHooks(&r, all, strings.Join(args, " "), *sort)
 		listed := listHooks(book, search, r.Kernel.Catalog)
-		out := view.HooksSheet(&r, search)
+		out := figure.HooksSheet(&r, search)
 		if len(listed) <= fewHooks {
 			for _, h := range listed {
 				out.Add(describe(book.Hook(h.Name), r.Kernel.Catalog)...)
@@ -61,7 +61,7 @@ func setupHooks(c *cli, flags *flag.FlagSet) func([]string) error {
 	}
 }
 
-func listHooks(book *reference.Book, search view.HookSearch, catalog string) []listedHook {
+func listHooks(book *reference.Book, search figure.HookSearch, catalog string) []listedHook {
 	listed := []listedHook{}
 	for _, cost := range search.Found {
 		listed = append(listed, listedHook{Name: cost.Name, HookCost: &cost, Built: true})

@@ -16,6 +16,7 @@ import (
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/internal/figure"
 	"github.com/lsmlab/lsmlab/internal/view"
 	"github.com/lsmlab/lsmlab/internal/widget"
 )
@@ -27,7 +28,7 @@ func Handler(assets http.Handler) http.Handler {
 	api.Handle("POST /api/evaluate", endpoint(evaluateBody))
 	api.Handle("GET /api/oembed", endpoint(oembed))
 	for _, format := range widget.Formats {
-		api.Handle("GET /api/figure."+format, figure(format))
+		api.Handle("GET /api/figure."+format, export(format))
 	}
 	api.HandleFunc("OPTIONS /api/evaluate", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Access-Control-Allow-Origin", "*")
@@ -97,11 +98,11 @@ func asJSON(data any) (string, string, error) {
 
 // model reads a link. Unlike a page, the API refuses one that is damaged.
 func model(link, fallback string) (*view.Model, error) {
-	s, problems := view.Open("", "#"+link, fallback)
+	s, problems := figure.Views.Open("", "#"+link, fallback)
 	if len(problems) > 0 {
 		return nil, errors.New(strings.Join(problems, "; "))
 	}
-	if _, err := view.Find(s.View); err != nil {
+	if _, err := figure.Views.Find(s.View); err != nil {
 		return nil, err
 	}
 	return view.Build(s)
@@ -145,7 +146,7 @@ func evaluateBody(r *http.Request) (string, string, error) {
 
 var figureTypes = map[string]string{"svg": "image/svg+xml", "json": jsonType, "txt": "text/plain; charset=utf-8"}
 
-func figure(format string) endpoint {
+func export(format string) endpoint {
 	return func(r *http.Request) (string, string, error) {
 		m, err := model(r.URL.RawQuery, "lanes")
 		if err != nil {

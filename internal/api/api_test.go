@@ -31,7 +31,7 @@ var routes = []struct {
 	{"GET", "/api/figure.svg?v=1&hook=capable", "", 200, "image/svg+xml", "security_capable"},
 	{"GET", "/api/figure.svg?v=1&ui.view=apparmor&ui.cores=8", "", 200, "image/svg+xml", "8 cores"},
 	{"GET", "/api/figure.svg?ui.view=order&cmdline=lsm.debug+lsm=" + hostile, "", 200, "image/svg+xml", "&lt;script&gt;"},
-	{"GET", "/api/figure.txt?v=1&preset=series&ui.view=code", "", 200, "text/plain; charset=utf-8", "call <selinux_file_ioctl>"},
+	{"GET", "/api/figure.txt?v=1&preset=series&ui.view=code", "", 200, "text/plain; charset=utf-8", "call selinux_file_ioctl"},
 	{"GET", "/api/figure.json?v=1&ui.view=cost", "", 200, "application/json", `"cycles"`},
 	{"GET", "/p?v=1&preset=series&hook=capable", "", 200, "text/html; charset=utf-8", "<title>capable on Linux 6.1 · lsmlab</title>"},
 	{"GET", "/p?v=1&preset=series", "", 200, "text/html; charset=utf-8", `content="Active: capability, selinux, bpf. Static calls save`},

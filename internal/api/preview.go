@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/lsmlab/lsmlab/internal/figure"
 	"github.com/lsmlab/lsmlab/internal/view"
 	"github.com/lsmlab/lsmlab/internal/widget"
 	"github.com/lsmlab/lsmlab/templates"
@@ -31,7 +32,7 @@ func title(m *view.Model) string {
 
 // permalink exists because a fragment never reaches a server, so link previews cannot see one.
 func permalink(r *http.Request) (string, string, error) {
-	m, err := model(r.URL.RawQuery, view.Playground)
+	m, err := model(r.URL.RawQuery, figure.Playground)
 	if err != nil {
 		return "", "", err
 	}
@@ -67,11 +68,14 @@ func oembed(r *http.Request) (string, string, error) {
 	if err := cmp.Or(err1, err2); err != nil {
 		return "", "", err
 	}
-	name := cmp.Or(m.Entry.Compact, m.View)
+	name := m.View
+	if name == figure.Playground { // a frame has no room for a whole window
+		name = "lanes"
+	}
 	return asJSON(map[string]any{
 		"version": "1.0", "type": "rich", "title": title(m), "width": width, "height": height,
 		"provider_name": "lsmlab", "provider_url": site,
-		"html": view.Frame(site+"embed/#"+m.Link()+"&ui.view="+name, title(m), strconv.Itoa(width), height),
+		"html": figure.Frame(site+"embed/#"+m.Link()+"&ui.view="+name, title(m), strconv.Itoa(width), height),
 	})
 }
 

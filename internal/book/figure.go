@@ -10,12 +10,13 @@ import (
 	"github.com/a-h/templ"
 	"github.com/yuin/goldmark/ast"
 
+	"github.com/lsmlab/lsmlab/internal/figure"
 	"github.com/lsmlab/lsmlab/internal/view"
 	"github.com/lsmlab/lsmlab/templates"
 )
 
-// A figure is a fenced block of "key: value" lines: view, caption, controls, and any key of a link.
-type figure struct {
+// A fenced figure is a block of "key: value" lines: view, caption, controls, and any key of a link.
+type fenced struct {
 	*view.Model
 	node        ast.Node
 	first, last int      // lines of its fences
@@ -25,7 +26,7 @@ type figure struct {
 }
 
 func (w *writer) addFigure(fence *ast.FencedCodeBlock) error {
-	f := &figure{node: fence, first: w.lineAt(fence.Info.Segment.Start)}
+	f := &fenced{node: fence, first: w.lineAt(fence.Info.Segment.Start)}
 	f.last = f.first + fence.Lines().Len() + 1
 	var name, caption string
 	link := []string{w.Scenario}
@@ -42,7 +43,7 @@ func (w *writer) addFigure(fence *ast.FencedCodeBlock) error {
 			link = append(link, url.QueryEscape(key)+"="+url.QueryEscape(value))
 		}
 	}
-	state, problems := view.Open(name, strings.Join(link, "&"))
+	state, problems := figure.Views.Open(name, strings.Join(link, "&"))
 	m, err := view.Build(state)
 	switch {
 	case len(problems) > 0:
@@ -71,7 +72,7 @@ func (w *writer) addFigure(fence *ast.FencedCodeBlock) error {
 }
 
 // actOn finds the figure that the reader saw last, or else the first, and tries a phrase on it.
-func (w *writer) actOn(line int, edits string) (*figure, error) {
+func (w *writer) actOn(line int, edits string) (*fenced, error) {
 	if len(w.figures) == 0 {
 		return nil, w.errorf(line, "there is no figure for this phrase to act on")
 	}
@@ -86,7 +87,7 @@ func (w *writer) actOn(line int, edits string) (*figure, error) {
 }
 
 // after returns the state in which a phrase leaves a figure.
-func (w *writer) after(f *figure, line int, edits string) (view.State, error) {
+func (w *writer) after(f *fenced, line int, edits string) (view.State, error) {
 	state, pairs := f.State, view.Pairs(edits)
 	if len(pairs) != strings.Count(edits, "&")+1 {
 		return state, w.errorf(line, "bad phrase: %q is not NAME=VALUE pairs", edits)

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/internal/drawings"
+	"github.com/lsmlab/lsmlab/internal/figure"
 	"github.com/lsmlab/lsmlab/internal/sheet"
 	"github.com/lsmlab/lsmlab/internal/view"
 )
@@ -92,7 +94,7 @@ func lookUp(path []string, link string) (map[string]string, error) {
 
 func reportNumbers(r *engine.Report) map[string]string {
 	list, static := r.List.Code.Cost.Cycles, r.Static.Code.Cost.Cycles
-	keys, _ := view.Keys(r)
+	keys, _ := figure.Keys(r)
 	last := r.Lane().Code.Running[len(r.Lane().Code.Running)-1]
 	firstFill, lastFill := fillingSteps(r.Lane().Code.Patches)
 	return map[string]string{
@@ -106,7 +108,7 @@ func reportNumbers(r *engine.Report) map[string]string {
 		"patches":   strconv.Itoa(len(r.Lane().Code.Patches)),
 		"steps":     strconv.Itoa(len(r.Lane().Code.Trace)),
 		"bytes":     strconv.Itoa(last.Offset + len(last.Bytes)/2),
-		"keys-on":   strconv.Itoa(len(slices.DeleteFunc(keys, func(k view.Key) bool { return !k.On }))),
+		"keys-on":   strconv.Itoa(len(slices.DeleteFunc(keys, func(k drawings.Key) bool { return !k.On }))),
 	}
 }
 
@@ -144,7 +146,7 @@ func spelt(n int) string {
 func firedNumbers(s engine.Scenario) (map[string]string, error) {
 	counts := map[string]string{}
 	for _, name := range []string{"open", "connect", "execve"} {
-		hooks, err := view.HooksFired(s, name)
+		hooks, err := figure.HooksFired(s, name)
 		if err != nil {
 			return nil, err
 		}
@@ -177,10 +179,10 @@ func workloadNumbers(r *engine.Report, name string) (map[string]string, error) {
 	}
 	w := all[0]
 	percent := func(cycles float64) string {
-		return sheet.Whole(100*view.Share(cycles, w.Nanoseconds, r.Mitigations.GHz)) + "%"
+		return sheet.Whole(100*figure.Share(cycles, w.Nanoseconds, r.Mitigations.GHz)) + "%"
 	}
 	return map[string]string{
-		"calls":        strconv.Itoa(view.Calls(w)),
+		"calls":        strconv.Itoa(figure.Calls(w)),
 		"list":         sheet.Whole(w.List.Cycles),
 		"static":       sheet.Whole(w.Static.Cycles),
 		"list-share":   percent(w.List.Cycles),

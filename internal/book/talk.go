@@ -35,7 +35,7 @@ func (c *Chapter) Talk(terms map[string]string, readPicture func(name string) ([
 type talker struct {
 	*writer
 	slides []page.Slide
-	figure *figure // of the last slide
+	figure *fenced // of the last slide
 }
 
 func (t *talker) add(node ast.Node) (err error) {
@@ -66,7 +66,7 @@ func (t *talker) add(node ast.Node) (err error) {
 	return err
 }
 
-func (t *talker) figureAt(node ast.Node) *figure {
+func (t *talker) figureAt(node ast.Node) *fenced {
 	for _, f := range t.figures {
 		if f.node == node {
 			return f

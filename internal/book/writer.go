@@ -24,7 +24,7 @@ type writer struct {
 	*Chapter
 	Setting
 	markdown goldmark.Markdown
-	figures  []*figure
+	figures  []*fenced
 	links    []Link
 	terms    []page.Term // that were used, each once
 }
@@ -70,7 +70,7 @@ func (w *writer) fence(out util.BufWriter, source []byte, n ast.Node, entering b
 	}
 	fence := n.(*ast.FencedCodeBlock)
 	language, code := string(fence.Language(source)), string(fence.Lines().Value(source))
-	if i := slices.IndexFunc(w.figures, func(f *figure) bool { return f.node == fence }); i >= 0 {
+	if i := slices.IndexFunc(w.figures, func(f *fenced) bool { return f.node == fence }); i >= 0 {
 		return ast.WalkContinue, w.figures[i].component.Render(context.Background(), out)
 	} else if block := w.Blocks[language]; block != nil {
 		return ast.WalkContinue, block.Render(context.Background(), out)

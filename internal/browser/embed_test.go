@@ -14,6 +14,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/internal/figure"
 	"github.com/lsmlab/lsmlab/internal/recorded"
 	"github.com/lsmlab/lsmlab/internal/view"
 	"github.com/lsmlab/lsmlab/internal/widget"
@@ -61,7 +62,7 @@ func TestWidgetUnderHostileCSS(t *testing.T) {
 func TestThirtyWidgetsShareOneEngine(t *testing.T) {
 	b := newTab(t)
 	b.inject(spy)
-	body, views := script+script, view.Views()
+	body, views := script+script, figure.Views.Figures()
 	for i := range 30 {
 		body += fmt.Sprintf(`<lsm-widget view="%s"></lsm-widget>`, views[i%len(views)].Name)
 	}
@@ -169,7 +170,7 @@ func TestWasmEqualsNative(t *testing.T) {
 			add("lanes", s, "json")
 		}
 	}
-	for _, v := range view.Views() {
+	for _, v := range figure.Views.Figures() {
 		for _, format := range append([]string{""}, widget.Formats...) {
 			add(v.Name, engine.Scenario{}, format)
 		}

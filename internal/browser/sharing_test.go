@@ -11,7 +11,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/lsmlab/lsmlab/internal/view"
+	"github.com/lsmlab/lsmlab/internal/figure"
 )
 
 // misfits shows each page of a slide, and lists those that do not fit the stage or are too small to read.
@@ -45,7 +45,7 @@ func TestEveryViewFitsASlide(t *testing.T) {
 		{"view": "compare", "link": "preset=debian-6.1&ui.a=v%3D1"},
 		{"view": "lanes", "link": "hook=task_free&ui.step=9"},
 	}
-	for _, v := range view.Views() {
+	for _, v := range figure.Views.Figures() {
 		slides = append(slides, map[string]string{"view": v.Name})
 	}
 	for _, attributes := range slides {

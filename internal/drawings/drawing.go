@@ -1,5 +1,5 @@
 // Package drawings lays out the book's pictures: a report goes in, and shapes come out.
-// It holds geometry and no markup; package templates turns the shapes into SVG.
+// It holds geometry and no markup; package svg turns the shapes into SVG.
 package drawings
 
 // A Figure is one drawing, laid out for several widths so that its text never has to shrink.
@@ -61,6 +61,7 @@ type Shape struct {
 	Anchor                Anchor
 	Shapes                []*Shape
 
+	Tip   string   // what pointing at it says
 	Edit  string   // what a click on it does, as "NAME=VALUE&…"
 	Drops []string // if it can be dragged, the edit for dropping it on each shape that can, in order
 
@@ -74,12 +75,8 @@ func within(index, length int) int { return max(0, min(index, length-1)) }
 
 // figure lays a drawing out for a phone and for the text, and for any further widths.
 func figure(summary string, draw func(*canvas), further ...float64) Figure {
-	return figureAt(summary, draw, append([]float64{Narrow, Medium}, further...))
-}
-
-func figureAt(summary string, draw func(*canvas), widths []float64) Figure {
 	f := Figure{Summary: summary}
-	for _, width := range widths {
+	for _, width := range append([]float64{Narrow, Medium}, further...) {
 		c := &canvas{width: width}
 		draw(c)
 		f.Pictures = append(f.Pictures, Picture{Width: width, Height: c.height, Shapes: c.shapes})

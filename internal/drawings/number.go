@@ -12,7 +12,7 @@ func AppendNumber(text []byte, px float64) []byte { return appendRounded(text, p
 func AppendTime(text []byte, time float64) []byte { return appendRounded(text, time, 100) }
 
 // appendRounded writes n to the nearest of so many parts of 1, with no fraction if it is whole.
-// A picture has thousands of numbers, and formatting them as floats was a tenth of an edit's time.
+// A picture has thousands of numbers, and whole ones are much quicker to format.
 func appendRounded(text []byte, n float64, parts int64) []byte {
 	const largest = 1e15
 	isDrawable := -largest < n && n < largest

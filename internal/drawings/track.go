@@ -13,7 +13,6 @@ type TrackOptions struct {
 	Plain bool    // leave the trace out: the clock counts modules, and nothing waits
 	Bars  bool    // each lane's cycles, as a bar that fills as the clock runs
 	Scale float64 // the least number of cycles across the bars, so that they can hold still between edits
-	Width float64 // the one width to lay it out for, if the page has said which it shows
 
 	// With Stepped, the clock stands at At cycles and belongs to a stepper outside the drawing.
 	Stepped bool
@@ -39,11 +38,7 @@ func Track(r *engine.Report, o TrackOptions) Figure {
 			t.trips = append(t.trips, newTrip(r, lane))
 		}
 	}
-	widths := []float64{Narrow, Medium, Wide}
-	if slices.Contains(widths, o.Width) {
-		widths = []float64{o.Width}
-	}
-	f := figureAt(t.summary(), t.draw, widths)
+	f := figure(t.summary(), t.draw, Wide)
 	f.Clock = t.clock()
 	return f
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/lsmlab/lsmlab/engine"
 	"github.com/lsmlab/lsmlab/internal/book"
+	"github.com/lsmlab/lsmlab/internal/figure"
 	"github.com/lsmlab/lsmlab/internal/page"
 	"github.com/lsmlab/lsmlab/internal/view"
 	"github.com/lsmlab/lsmlab/internal/widget"
@@ -159,7 +160,8 @@ func (p *press) printEdition(leaves []leaf) {
 
 func (p *press) applications() {
 	application := func(at *page.Page, name string) templ.Component {
-		m, err := view.Build(view.State{View: name})
+		state, _ := figure.Views.Open(name, "")
+		m, err := view.Build(state)
 		if p.fail(err); err != nil {
 			return templ.NopComponent
 		}
@@ -182,7 +184,7 @@ func (p *press) applications() {
 }
 
 func (p *press) offlinePage() {
-	for _, v := range view.Views() {
+	for _, v := range figure.Views.Figures() {
 		p.offline.Views = append(p.offline.Views, engine.Choice{Name: v.Name, Title: v.Title})
 	}
 	p.write("offline.html", templates.Offline(p.offline))

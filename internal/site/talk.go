@@ -11,6 +11,7 @@ import (
 
 	"github.com/lsmlab/lsmlab/engine"
 	"github.com/lsmlab/lsmlab/internal/book"
+	"github.com/lsmlab/lsmlab/internal/figure"
 	"github.com/lsmlab/lsmlab/internal/page"
 	"github.com/lsmlab/lsmlab/internal/view"
 	"github.com/lsmlab/lsmlab/internal/widget"
@@ -72,7 +73,7 @@ func (p *press) talk() {
 
 // still exports a slide's figure to a file beside the talk.
 func (p *press) still(slide page.Slide, name string) *page.Still {
-	state, _ := view.Open(slide.View, slide.Steps[0].Link) // reading the talk has tried the link
+	state, _ := figure.Views.Open(slide.View, slide.Steps[0].Link) // reading the talk has tried the link
 	m, err := view.Build(state)
 	if err != nil {
 		p.fail(err)

@@ -11,7 +11,7 @@ import (
 
 // Diagnosis sets the answer of lsmlab check. Lines meant to be copied stay whole, however long.
 func Diagnosis(d engine.Diagnosis, colour bool) string {
-	w := &plainAnswer{printer: printer{colour: colour}}
+	w := &plainAnswer{colour: colour}
 	writeAnswer(w, d)
 	writeSpans(w, d)
 	return strings.TrimPrefix(w.String(), "\n")

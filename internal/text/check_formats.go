@@ -9,9 +9,12 @@ import (
 
 // A plainAnswer is for a terminal.
 type plainAnswer struct {
-	printer
+	strings.Builder
+	colour       bool
 	afterHeading bool
 }
+
+func (w *plainAnswer) styled(sgr, lines string) { w.WriteString(styled(w.colour, sgr, lines)) }
 
 // gap puts a blank line between blocks, but not under a heading.
 func (w *plainAnswer) gap() {
@@ -59,10 +62,8 @@ func (w *plainAnswer) table(rows [][]string) {
 		t.Rows = append(t.Rows, cells)
 	}
 	w.gap()
-	w.block(t)
+	w.WriteString(strings.Join(Table(t), "\n") + "\n")
 }
-
-var severityStyles = map[string]string{"error": "1;31", "warning": "33", "note": "2"}
 
 func (w *plainAnswer) finding(f engine.Finding) {
 	w.gap()
@@ -77,54 +78,6 @@ func (w *plainAnswer) finding(f engine.Finding) {
 
 // A markdownAnswer is GitHub's Markdown, in which the user's text stays text.
 type markdownAnswer struct{ strings.Builder }
-
-// inline escapes whatever could start markup inside a line.
-var inline = strings.NewReplacer(
-	`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`, "|", `\|`, "~", `\~`, "$", `\$`, "#", `\#`,
-	"<", "&lt;", ">", "&gt;", "&", "&amp;", "\n", " ",
-)
-
-// escape keeps text from being read as Markdown. No backslash stops GitHub from linking
-// a URL, an address, a user or an issue, so such a word goes in a code span.
-func escape(s string) string {
-	words := strings.Split(strings.ReplaceAll(Safe(s), "\n", " "), " ")
-	for i, word := range words {
-		words[i] = inline.Replace(word)
-		if isLinked(word) {
-			words[i] = codeSpan(word)
-		}
-	}
-	return strings.Join(words, " ")
-}
-
-func isLinked(word string) bool {
-	lower := strings.ToLower(word)
-	hasEmoji := strings.Count(word, ":") > 1
-	return strings.ContainsAny(word, "@#") || hasEmoji ||
-		strings.Contains(word, "://") || strings.Contains(lower, "www.") || strings.Contains(lower, "gh-")
-}
-
-// fence returns more backticks than s has in a row.
-func fence(s string, least int) string {
-	longest, run := 0, 0
-	for _, c := range s {
-		run++
-		if c != '`' {
-			run = 0
-		}
-		longest = max(longest, run)
-	}
-	return strings.Repeat("`", max(least, longest+1))
-}
-
-func codeSpan(s string) string {
-	s = strings.ReplaceAll(Safe(s), "\n", " ")
-	f := fence(s, 1)
-	if len(f) > 1 {
-		s = " " + s + " "
-	}
-	return f + s + f
-}
 
 func (w *markdownAnswer) heading(s string) { w.WriteString("\n### " + escape(s) + "\n") }
 func (w *markdownAnswer) para(s string)    { w.WriteString("\n" + escape(s) + "\n") }

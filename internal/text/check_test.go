@@ -5,10 +5,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lsmlab/lsmlab/engine"
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/renderer/html"
+
+	"github.com/lsmlab/lsmlab/engine"
 )
 
 func diagnosis(t *testing.T, paste string) engine.Diagnosis {

@@ -11,7 +11,7 @@ import (
 
 // Fleet sets the answer of lsmlab check --each.
 func Fleet(f engine.Fleet, colour bool) string {
-	w := &plainAnswer{printer: printer{colour: colour}}
+	w := &plainAnswer{colour: colour}
 	writeFleet(w, f)
 	return strings.TrimPrefix(w.String(), "\n")
 }

@@ -1,72 +1,164 @@
 package text
 
 import (
+	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/lsmlab/lsmlab/internal/sheet"
 )
 
+// A printer sets a sheet's blocks as lines of text.
 type printer struct {
 	strings.Builder
 	colour bool
+	indent string      // of the list item that is being printed
+	last   sheet.Block // the block before
+	said   string      // the last paragraph, since a drawing's summary may also be its sentence
 }
 
 // Sheet prints a sheet. With colour, headings are bold and notes dim.
 func Sheet(s sheet.Sheet, colour bool) string {
 	p := &printer{colour: colour}
-	p.styled("1", Wrap(s.Title, "", ""))
-	var previous sheet.Block
-	for _, block := range s.Blocks {
-		if _, afterHeading := previous.(sheet.Heading); !afterHeading && !both[sheet.Note](previous, block) {
-			p.WriteString("\n")
-		}
-		p.block(block)
-		previous = block
+	p.wrapped(bold, "", s.Title)
+	if len(s.Setting) > 0 {
+		p.wrapped(dim, "", sheet.Facts(s.Setting))
 	}
+	sheet.Print(p, s.Blocks...)
+	sheet.Print(p, sheet.Each[sheet.Para](s.Step)...)
 	return p.String()
 }
 
-func both[T sheet.Block](a, b sheet.Block) bool {
-	_, first := a.(T)
-	_, second := b.(T)
-	return first && second
+// A terminal's styles.
+const (
+	plain = ""
+	bold  = "1"
+	dim   = "2"
+)
+
+var severityStyles = map[string]string{"error": "1;31", "warning": "33", "note": dim}
+
+func styled(colour bool, style, lines string) string {
+	if !colour || style == plain {
+		return lines
+	}
+	return "\x1b[" + style + "m" + strings.TrimSuffix(lines, "\n") + "\x1b[0m\n"
 }
 
-func (p *printer) styled(sgr, lines string) {
-	if p.colour {
-		lines = "\x1b[" + sgr + "m" + strings.TrimSuffix(lines, "\n") + "\x1b[0m\n"
+// begin puts a blank line before a block, unless it follows its heading, is one of a run of notes, or is in a list.
+func (p *printer) begin(block sheet.Block) {
+	_, afterHeading := p.last.(sheet.Heading)
+	_, afterNote := p.last.(sheet.Note)
+	_, isNote := block.(sheet.Note)
+	isJoined := afterHeading || afterNote && isNote || p.indent != ""
+	if !isJoined {
+		p.WriteString("\n")
 	}
-	p.WriteString(lines)
+	p.last = block
 }
 
-func (p *printer) line(s string) { p.WriteString(strings.Join(Fold(s), "\n") + "\n") }
+// wrapped writes a paragraph that hangs from a mark, such as a bullet.
+func (p *printer) wrapped(style, mark, paragraph string) {
+	lines := Wrap(paragraph, p.indent+mark, p.indent+pad("", width(mark)))
+	p.WriteString(styled(p.colour, style, lines))
+}
 
-func (p *printer) block(block sheet.Block) {
-	switch b := block.(type) {
-	case sheet.Heading:
-		p.styled("1", Wrap(string(b), "", ""))
-	case sheet.Para:
-		p.WriteString(Wrap(string(b), "", ""))
-	case sheet.Note:
-		p.styled("2", Wrap(string(b), "- ", "  "))
-	case sheet.Code:
-		for _, l := range b {
-			p.line(map[bool]string{false: "  ", true: "* "}[l.Marked] + l.Text)
-		}
-	case sheet.Chips:
-		p.WriteString(Wrap(chips(b), Safe(b.Label)+": ", "  "))
-	case sheet.Table:
-		for _, l := range Table(b) {
-			p.line(l)
-		}
-	case sheet.Bars:
-		p.bars(b)
-	case sheet.Chart:
-		p.WriteString(Wrap(b.Y+":", "", ""))
-		p.block(tabulate(b))
+func (p *printer) line(s string) { p.WriteString(strings.Join(Fold(p.indent+s), "\n") + "\n") }
+
+func (p *printer) Heading(h sheet.Heading) {
+	p.begin(h)
+	p.wrapped(bold, "", string(h))
+}
+
+func (p *printer) Para(para sheet.Para) {
+	if string(para) == p.said {
+		return
 	}
+	p.said = string(para)
+	p.begin(para)
+	p.wrapped(plain, "", string(para))
+}
+
+func (p *printer) Remark(r sheet.Remark) {
+	p.begin(r)
+	p.wrapped(plain, "! ", string(r))
+}
+
+func (p *printer) Note(n sheet.Note) {
+	p.begin(n)
+	p.wrapped(dim, "- ", string(n))
+}
+
+func (p *printer) Finding(f sheet.Finding) {
+	p.begin(f)
+	p.wrapped(severityStyles[f.Severity], "", f.Severity+": "+f.Code)
+	p.wrapped(plain, "  ", f.Message)
+	for _, d := range f.Details {
+		p.wrapped(plain, "  ", d.Label+": "+d.Text)
+	}
+}
+
+func (p *printer) List(l sheet.List) {
+	p.begin(l)
+	outer := p.indent
+	for i, item := range l.Items {
+		mark := "- "
+		if l.Numbered {
+			mark = strconv.Itoa(i+1) + ". "
+		}
+		p.wrapped(plain, mark, item.Text)
+		p.indent = outer + pad("", width(mark))
+		sheet.Print(p, item.Blocks...)
+		p.indent = outer
+	}
+	p.last = l
+}
+
+func (p *printer) Fold(f sheet.Fold) {
+	p.Heading(sheet.Heading(f.Title))
+	sheet.Print(p, f.Blocks...)
+}
+
+func (p *printer) Link(sheet.Link) {}
+
+func (p *printer) Code(code sheet.Code) {
+	p.begin(code)
+	for _, l := range code {
+		if l.Marked {
+			p.line("* " + l.Text)
+		} else {
+			p.line("  " + l.Text)
+		}
+	}
+}
+
+func (p *printer) Command(c sheet.Command) {
+	p.begin(c)
+	for line := range strings.SplitSeq(Safe(string(c)), "\n") {
+		p.WriteString(p.indent + "    " + line + "\n")
+	}
+}
+
+func (p *printer) Chips(c sheet.Chips) {
+	p.begin(c)
+	p.WriteString(Wrap(labelled(c)+chips(c), p.indent, p.indent+"  "))
+}
+
+// labelled is what stands before a row of chips.
+func labelled(c sheet.Chips) string {
+	if c.Label == "" {
+		return ""
+	}
+	return detailed(c.Label, c.Detail) + ": "
+}
+
+func detailed(title, detail string) string {
+	if detail == "" {
+		return title
+	}
+	return title + " (" + detail + ")"
 }
 
 func chips(c sheet.Chips) string {
@@ -75,8 +167,12 @@ func chips(c sheet.Chips) string {
 		switch {
 		case chip.LSM == "":
 			words = append(words, "[-]")
+		case chip.Here:
+			words = append(words, "*["+chip.LSM+": "+chip.Caption+"]")
+		case chip.Caption != "":
+			words = append(words, "["+chip.LSM+": "+chip.Caption+"]")
 		case chip.Off:
-			words = append(words, "["+chip.LSM+":off]")
+			words = append(words, "["+chip.LSM+": off]")
 		default:
 			words = append(words, "["+chip.LSM+"]")
 		}
@@ -87,87 +183,59 @@ func chips(c sheet.Chips) string {
 	return strings.Join(words, " ")
 }
 
-// Table lays a table out in lines. If it is too wide, its last column wraps.
-func Table(t sheet.Table) []string {
-	rows, widths := make([][]string, 1, len(t.Rows)+1), make([]int, len(t.Columns))
-	for _, c := range t.Columns {
-		rows[0] = append(rows[0], c.Title)
+func (p *printer) Table(t sheet.Table) {
+	p.begin(t)
+	for _, l := range Table(t) {
+		p.line(l)
 	}
-	for _, cells := range t.Rows {
-		var row []string
-		for _, c := range cells {
-			row = append(row, Safe(c.Text+strings.Join(c.Modules, " ")))
-		}
-		rows = append(rows, row)
-	}
-	for _, row := range rows {
-		for i, cell := range row {
-			widths[i] = max(widths[i], width(cell))
-		}
-	}
-	var lines []string
-	for _, row := range rows {
-		line := "  "
-		for i, cell := range row {
-			switch {
-			case t.Columns[i].Number:
-				line += strings.Repeat(" ", widths[i]-width(cell)) + cell + "  "
-			case i < len(row)-1:
-				line += pad(cell, widths[i]+2)
-			case width(line) > Width-20 && width(line)+width(cell) > Width:
-				line = strings.TrimRight(line, " ") + "\n" + Wrap(cell, "      ", "      ")
-			default:
-				line = Wrap(cell, line, pad("", width(line)))
-			}
-		}
-		lines = append(lines, strings.Split(strings.TrimRight(line, " \n"), "\n")...)
-	}
-	return lines
 }
 
-func (p *printer) bars(b sheet.Bars) {
-	fills := map[sheet.Style]string{sheet.Solid: "#", sheet.Hatched: "/", sheet.Published: "o", sheet.Fitted: "~"}
+var fills = map[sheet.Style]string{sheet.Solid: "#", sheet.Hatched: "/", sheet.Published: "o", sheet.Fitted: "~"}
+
+func (p *printer) Bars(b sheet.Bars) {
+	p.begin(b)
 	labels, texts := 0, 0
 	for _, bar := range b.Rows {
 		labels, texts = max(labels, width(bar.Label)), max(texts, width(bar.Text))
 	}
 	room := max(8, Width-6-labels-texts)
 	for _, bar := range b.Rows {
-		if bar.Detail != "" {
-			p.WriteString(Wrap(bar.Group+" ("+bar.Detail+")", "", ""))
-		} else if bar.Group != "" {
-			p.WriteString(Wrap(bar.Group, "", ""))
+		if bar.Group != "" {
+			p.wrapped(plain, "", detailed(bar.Group, bar.Detail))
 		}
 		length := int(math.Round(max(0, bar.Value) / b.Max() * float64(room)))
 		p.line("  " + pad(bar.Label, labels+2) + pad(strings.Repeat(fills[bar.Style], length), room+2) + bar.Text)
 	}
 }
 
-// tabulate turns a chart into a table of at most about sixteen rows.
-func tabulate(c sheet.Chart) sheet.Table {
-	t := sheet.Table{Columns: []sheet.Column{{Title: c.X, Number: true}}}
-	var xs []float64
-	for _, s := range c.Series {
-		t.Columns = append(t.Columns, sheet.Column{Title: s.Name, Number: true})
-		for i, point := range s.Points {
-			if i%(len(s.Points)/17+1) == 0 || i == len(s.Points)-1 {
-				xs = append(xs, point.X)
-			}
-		}
+func (p *printer) Chart(c sheet.Chart) { sheet.Print(p, sheet.Heading(c.Y+":"), tabulate(c)) }
+
+// Drawing gives what the drawing says of itself, and then its labels, row by row.
+func (p *printer) Drawing(d sheet.Drawing) {
+	p.Para(sheet.Para(d.Summary))
+	p.begin(d)
+	for _, row := range d.Labels() {
+		p.WriteString(Wrap(strings.Join(row, " | "), p.indent+"  ", p.indent+"      "))
 	}
-	slices.Sort(xs)
-	for _, x := range slices.Compact(xs) {
-		row := []sheet.Cell{{Text: sheet.Number(x)}}
-		for _, s := range c.Series {
-			var ys []string
-			for _, p := range s.Points {
-				if p.X == x {
-					ys = append(ys, sheet.Number(p.Y))
-				}
-			}
-			row = append(row, sheet.Cell{Text: strings.Join(ys, ", ")})
+}
+
+func (p *printer) Listing(l sheet.Listing) {
+	sheet.Print(p, sheet.Each[sheet.Heading](detailed(l.Title, l.Detail))...)
+	p.Code(listing(l))
+}
+
+// listing has no room for the C. It marks the current row, and puts ' after bytes that boot has rewritten.
+func listing(l sheet.Listing) (code sheet.Code) {
+	for _, row := range l.Rows {
+		bytes := row.Bytes
+		if row.Was != "" {
+			bytes += "'"
 		}
-		t.Rows = append(t.Rows, row)
+		text := fmt.Sprintf("%+4d  %-15s %s", row.Offset, bytes, row.Spelt())
+		if row.Heading != "" {
+			text = row.Heading + ":"
+		}
+		code = append(code, sheet.Line{Text: text, LSM: row.LSM, Marked: row.Current})
 	}
-	return t
+	return code
 }

@@ -17,8 +17,8 @@ type Aside struct {
 	Define []string `json:"define,omitempty"`
 }
 
-// wanted is the scenario with what was set aside put back.
-func (s State) wanted() engine.Scenario {
+// Wanted is the scenario with what was set aside put back.
+func (s State) Wanted() engine.Scenario {
 	wanted := s.Scenario
 	if len(s.Aside.Set) > 0 {
 		wanted.Set = s.Aside.Set
@@ -37,13 +37,13 @@ func (s State) wanted() engine.Scenario {
 
 // fit boots as much as it can of what is wanted, and sets the rest aside. It says what is newly set aside.
 // What the edit itself asked for is never set aside: if that does not fit, the edit is refused.
-func fit(s State, e Edit) (_ State, _ *boot, notice string, err error) {
-	wanted, before := s.wanted(), s.Aside
+func fit(s State, e Edit) (_ State, _ *engine.Report, notice string, err error) {
+	wanted, before := s.Wanted(), s.Aside
 	s.Aside = Aside{}
-	b, err := bootOf(wanted)
+	whole, err := evaluate(wanted)
 	if err == nil {
 		s.Scenario = wanted
-		return s, b, "", nil
+		return s, whole, "", nil
 	}
 
 	f := fitting{scenario: wanted}
@@ -71,7 +71,7 @@ func fit(s State, e Edit) (_ State, _ *boot, notice string, err error) {
 	}
 	cause := f.add(func(s *engine.Scenario) { s.Define = wanted.Define })
 	if cause != nil {
-		if e.Name == "define" || holdsDefinitions(e.Data) {
+		if e.Name == "define" || e.OpensDefinitions() {
 			return s, nil, "", cause
 		}
 		s.Aside.Define = wanted.Define
@@ -99,22 +99,22 @@ func fit(s State, e Edit) (_ State, _ *boot, notice string, err error) {
 		report(before.Hook == "", "The hook is", err)
 	}
 	s.Scenario = f.scenario
-	return s, f.boot, strings.Join(notices, " "), nil
+	return s, f.report, strings.Join(notices, " "), nil
 }
 
 // A fitting is a scenario that is put together piece by piece, and always boots.
 type fitting struct {
 	scenario engine.Scenario
-	boot     *boot
+	report   *engine.Report
 }
 
 // add keeps a change if the scenario still boots with it.
 func (f *fitting) add(change func(*engine.Scenario)) error {
 	trial := f.scenario
 	change(&trial)
-	b, err := bootOf(trial)
+	report, err := evaluate(trial)
 	if err == nil {
-		f.scenario, f.boot = trial, b
+		f.scenario, f.report = trial, report
 	}
 	return err
 }

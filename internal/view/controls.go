@@ -2,9 +2,7 @@ package view
 
 import (
 	"cmp"
-	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine"
@@ -32,14 +30,33 @@ func (c Control) Names() string {
 	return strings.Join(names, " ")
 }
 
+// reading is the control's value as a reader sees it.
+func (c Control) reading() string {
+	for _, o := range c.Options {
+		if o.Name == c.Value {
+			return o.Title
+		}
+	}
+	if c.Kind == "range" {
+		return c.Hint
+	}
+	return cmp.Or(c.Value, "nothing")
+}
+
+// Stepper names the control that moves along a timeline.
+const Stepper = "stepper"
+
+// Shows reports whether the view has the named control unless it is told otherwise.
+func (v *View) Shows(name string) bool { return slices.Contains(v.Controls, name) }
+
 // ControlNames lists the controls that the figure shows.
 func (m *Model) ControlNames() []string {
-	if controlsParam.Given(m.State) {
-		return controlsParam.Of(m.State)
+	if ControlsParam.Given(m.State) {
+		return ControlsParam.Of(m.State)
 	}
-	names := strings.Fields(m.Entry.Controls)
-	if m.Entry.askParams != nil {
-		for _, p := range m.Entry.askParams() {
+	names := slices.Clone(m.Entry.Controls)
+	if m.Entry.Declared != nil {
+		for _, p := range m.Entry.Declared() {
 			names = append(names, p.key())
 		}
 	}
@@ -51,8 +68,8 @@ func (m *Model) Shows(name string) bool { return slices.Contains(m.ControlNames(
 
 // HasStepper reports whether the figure shows its stepper. A slide keeps its view's, since the arrow keys drive that.
 func (m *Model) HasStepper() bool {
-	isUsual := slices.Contains(strings.Fields(m.Entry.Controls), "stepper")
-	return m.Steps() > 0 && (m.Shows("stepper") || m.Slide() && isUsual)
+	isWanted := m.Shows(Stepper) || m.Slide() && m.Entry.Shows(Stepper)
+	return isWanted && m.Steps() > 0
 }
 
 // Controls returns the fields behind some names. A name may stand for several, or for none.
@@ -77,7 +94,7 @@ func (m *Model) Controls(names ...string) (all []Control) {
 
 // KnownControl reports whether a name means anything in this view.
 func (m *Model) KnownControl(name string) bool {
-	return name == "none" || name == "stepper" || m.describer(name) != nil
+	return name == "none" || name == Stepper || m.describer(name) != nil
 }
 
 // describer finds a control: first among the view's own, and then among those that any view may show.
@@ -90,7 +107,7 @@ func (m *Model) describer(name string) func(*Model) []Control {
 	switch {
 	case fields[name] != nil && !isOwn:
 		return fields[name]
-	case p == nil || p.field(m.State).Kind == "":
+	case p == nil || p.Control(m.State).Kind == "":
 		return nil
 	}
 	return func(m *Model) []Control { return []Control{m.paramField(p)} }
@@ -98,188 +115,41 @@ func (m *Model) describer(name string) func(*Model) []Control {
 
 // paramField shows the value that the engine used, if the parameter is one that the engine declares.
 func (m *Model) paramField(p Parameter) Control {
-	for _, inForce := range m.caseParams {
-		if inForce.Name == p.key() && m.refused[uiPrefix+p.key()] == nil {
-			return caseControl(inForce)
+	for _, inForce := range m.InForce {
+		if inForce.Name == uiPrefix+p.key() && m.refused[inForce.Name] == nil {
+			return inForce
 		}
 	}
-	return p.field(m.State)
+	return p.Control(m.State)
 }
 
-// fields are the controls that any view may show, by the names that embeds know them by.
-var fields = map[string]func(*Model) []Control{
-	"cmdline":  one(cmdlineField),
-	"preset":   one(presetField),
-	"kernel":   one(kernelField),
-	"cpu":      one(cpuField),
-	"hook":     one(hookField),
-	"config":   one(configField),
-	"define":   one(defineField),
-	"bpf-keys": one(keysField),
-	"dispatch": one(dispatchField),
-	"syntax":   one(syntaxField),
-	"lane":     one(laneField),
-	"beside":   one(besideField),
-	"stage":    one(stageField),
-	"programs": one(programsField),
-	"modules":  switchFields("modules"),
-	"options":  switchFields("options"),
-	"code":     switchFields("code"),
-	"returns":  returnFields,
-}
-
-func one(describe func(*Model) Control) func(*Model) []Control {
+// One describes a name that stands for a single control.
+func One(describe func(*Model) Control) func(*Model) []Control {
 	return func(m *Model) []Control { return []Control{describe(m)} }
 }
 
-func choices(namesAndTitles ...string) (all []engine.Choice) {
+// Choices pairs names with their titles.
+func Choices(namesAndTitles ...string) (all []engine.Choice) {
 	for pair := range slices.Chunk(namesAndTitles, 2) {
 		all = append(all, engine.Choice{Name: pair[0], Title: pair[1]})
 	}
 	return all
 }
 
-func plainChoices(names []string) (all []engine.Choice) {
+// PlainChoices titles each choice with its name.
+func PlainChoices(names []string) (all []engine.Choice) {
 	for _, name := range names {
 		all = append(all, engine.Choice{Name: name, Title: name})
 	}
 	return all
 }
 
-func menu(name, label, value string, options ...[]engine.Choice) Control {
+// Menu is a control with a list that drops down.
+func Menu(name, label, value string, options ...[]engine.Choice) Control {
 	return Control{Kind: "select", Name: name, Label: label, Value: value, Options: slices.Concat(options...)}
 }
 
-func radios(name, label, value string, namesAndTitles ...string) Control {
-	return Control{Kind: "radio", Name: name, Label: label, Value: value, Options: choices(namesAndTitles...)}
-}
-
-// options never change, so they are asked for once.
-var options = engine.Choices()
-
-// cmdlineField's hint is the lsm= that would change nothing.
-func cmdlineField(m *Model) Control {
-	same := "lsm=" + strings.Join(Movable(m.Report), ",")
-	const label = "Kernel command line"
-	return Control{Kind: "cmdline", Name: "cmdline", Label: label, Value: m.Scenario.Cmdline, Hint: same}
-}
-
-func presetField(m *Model) Control {
-	if m.Scenario.Image != nil {
-		return menu("preset", "Build", "", choices("", imageTitle(m.Scenario)), options.Presets)
-	}
-	if preset := m.Report.Scenario.Preset; preset != "" {
-		return menu("preset", "Build", preset, options.Presets)
-	}
-	own := choices("", strings.TrimSpace("Your config "+m.Report.Kernel.Version))
-	return menu("preset", "Build", "", own, options.Presets)
-}
-
-func kernelField(m *Model) Control {
-	chosen, kernel := m.Scenario.Kernel, m.Report.Kernel
-	if m.Scenario.Image != nil {
-		return menu("kernel", "Kernel", "", choices("", kernel.Release+", its own"))
-	}
-	own, releases := "Its own", slices.Clone(options.Releases)
-	isModelled := strings.HasPrefix(cmp.Or(kernel.Version, kernel.Release), kernel.Release)
-	switch {
-	case chosen == "" && isModelled:
-		own = kernel.Release + ", its own"
-	case chosen == "":
-		own = "Treated as " + kernel.Release
-	case !slices.Contains(releases, chosen):
-		releases = append(releases, chosen)
-	}
-	slices.Reverse(releases)
-	return menu("kernel", "Kernel", chosen, choices("", own), plainChoices(releases))
-}
-
-func cpuField(m *Model) Control {
-	if profile := m.Scenario.Profile; profile != nil {
-		return menu("cpu", "CPU", "", choices("", profile.Name), options.CPUs)
-	}
-	return menu("cpu", "CPU", m.Report.Scenario.CPU, options.CPUs)
-}
-
-func hookField(m *Model) Control {
-	hooks := plainChoices(slices.Sorted(maps.Keys(m.Report.Hooks)))
-	return Control{Kind: "search", Name: "hook", Label: "Hook", Value: m.Report.Scenario.Hook, Options: hooks}
-}
-
-func configField(m *Model) Control {
-	const label = "The symbols that matter. Edit them, or paste a whole config."
-	return Control{Kind: "area", Name: "config", Label: label, Value: m.configText()}
-}
-
-func keysField(m *Model) Control {
-	return radios("bpf-keys", "bpf's keys", m.Report.Scenario.BPFKeys,
-		"always", "Always on", "on-attach", "On with a program", "as-posted", "The 2023 patch's bug")
-}
-
-func dispatchField(m *Model) Control {
-	return radios("dispatch", "Design", m.Report.Dispatch, engine.List, "List", engine.Static, "Static calls")
-}
-
-func syntaxField(m *Model) Control {
-	return radios("syntax", "Syntax", cmp.Or(m.Scenario.Syntax, "att"), "att", "AT&T", "intel", "Intel")
-}
-
-func laneField(m *Model) Control {
-	c := laneParam.field(m.State)
-	c.Value = m.design()
-	return c
-}
-
-func besideField(m *Model) Control {
-	c := besideParam.field(m.State)
-	if m.ShowsBytes() {
-		c.Value = "bytes"
-	}
-	return c
-}
-
-// stageField offers the stages in the order in which they come, though the later is the default.
-func stageField(m *Model) Control {
-	c := stageParam.field(m.State)
-	c.Options = []engine.Choice{c.Options[1], c.Options[0]}
-	return c
-}
-
-func programsField(*Model) Control {
-	return Control{Kind: "programs", Name: "do", Label: "BPF programs"}
-}
-
-// switchFields has a switch for each Kconfig symbol in a group.
-func switchFields(group string) func(*Model) []Control {
-	return func(m *Model) (all []Control) {
-		for _, s := range m.Report.Kernel.Symbols {
-			if s.Group != group || m.Scenario.Image != nil { // an image is already built
-				continue
-			}
-			c := Control{Kind: "toggle", Name: "CONFIG_" + s.Name, Label: s.Name, LSM: s.Module, Value: onOff(s.On)}
-			if s.Assumed {
-				c.Hint = "assumed"
-			}
-			all = append(all, c)
-		}
-		return all
-	}
-}
-
-// returnFields has a field for each module on the hook.
-func returnFields(m *Model) (all []Control) {
-	if m.Report.Hook.Type == "void" {
-		return nil
-	}
-	for _, slot := range m.Report.List.Slots {
-		if slices.ContainsFunc(all, func(c Control) bool { return c.LSM == slot.LSM }) {
-			continue
-		}
-		c := Control{Kind: "text", Name: "return." + slot.LSM, Label: "returns", LSM: slot.LSM, Hint: slot.Returns}
-		if n, set := m.Scenario.Return[slot.LSM]; set {
-			c.Value = strconv.Itoa(n)
-		}
-		all = append(all, c)
-	}
-	return all
+// Radios is a control whose choices stand side by side.
+func Radios(name, label, value string, namesAndTitles ...string) Control {
+	return Control{Kind: "radio", Name: name, Label: label, Value: value, Options: Choices(namesAndTitles...)}
 }

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/lsmlab/lsmlab/engine"
 )
 
 // An Edit is one use of a control: its name and new value. A dropped file has Data instead.
@@ -18,9 +20,9 @@ type Edit struct {
 	Data  []byte `json:"-"`
 }
 
-// Apply builds a state and makes one edit to it.
+// Apply boots a state and makes one edit to it.
 func Apply(s State, e Edit) (*Model, error) {
-	m, err := Show(s)
+	m, err := Boot(s)
 	if err != nil {
 		return nil, err
 	}
@@ -32,14 +34,13 @@ func Apply(s State, e Edit) (*Model, error) {
 func (m *Model) Apply(e Edit) (*Model, error) {
 	next, err := m.try(e)
 	if err != nil {
-		kept := *m
-		kept.Notice = ""
+		kept := m.State
 		if e.Typed {
-			kept.State = m.withDraft(e.Name, e.Value, err)
+			kept = kept.withDraft(e.Name, e.Value, err)
 		}
-		return &kept, err
+		return build(kept, m.Report), err
 	}
-	if next.boot != m.boot {
+	if next.Report != m.Report {
 		next = next.retryDrafts()
 	}
 	return next, nil
@@ -58,7 +59,8 @@ func (m *Model) retryDrafts() *Model {
 }
 
 func (m *Model) try(e Edit) (*Model, error) {
-	s := pageParam.Unset(m.withoutDraft(e.Name)) // any change turns back to the first page
+	// Any change turns back to the first page, and to the drawing's own moment.
+	s := timeParam.Unset(pageParam.Unset(m.WithoutDraft(e.Name)))
 	change := m.pageEdit(e)
 	if change == nil {
 		return m.editScenario(s, e)
@@ -67,23 +69,23 @@ func (m *Model) try(e Edit) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := m.boot
+	report := m.Report
 	if !reflect.DeepEqual(s.Scenario, m.Scenario) { // a view's own edit may change that too
-		b, err = bootOf(s.Scenario)
+		report, err = evaluate(s.Scenario)
 		if err != nil {
 			return nil, err
 		}
 	}
-	next := m.next(s, b)
+	next := m.next(s, report, e)
 	return next, next.refused[e.Name]
 }
 
 // next builds the state that an edit has led to.
-func (m *Model) next(s State, b *boot) *Model {
+func (m *Model) next(s State, r *engine.Report, e Edit) *Model {
 	if m.Entry.Settle != nil && s.View == m.View {
-		s = m.Entry.Settle(m.State, s)
+		s = m.Entry.Settle(m.State, s, e)
 	}
-	return build(s, b, m)
+	return build(s, r)
 }
 
 // pageEdit returns the function that makes an edit, or nil if the edit is one of the scenario's.
@@ -107,18 +109,15 @@ func (m *Model) pageEdit(e Edit) func(State, Edit) (State, error) {
 
 func setParameter(s State, e Edit) (State, error) {
 	name := strings.TrimPrefix(e.Name, uiPrefix)
-	if name == "pin" { // its name in format 1
-		name = firstParam.Name
-	}
 	p := s.parameter(name)
 	if p == nil {
 		return s, fmt.Errorf("the %s view has no parameter %.64q", s.View, name)
 	}
-	startsAnotherTimeline := p == laneParam || p == timelineParam
+	startsAnotherTimeline := p == LaneParam || p == TimelineParam
 	if startsAnotherTimeline {
-		s = s.atStep(0)
+		s = s.AtStep(0)
 	}
-	return p.set(s, e.Value)
+	return p.Set(s, e.Value)
 }
 
 // stepBy is relative, so that clicks made while the engine is busy all count.
@@ -127,16 +126,16 @@ func (m *Model) stepBy(s State, e Edit) (State, error) {
 	if err != nil {
 		return s, fmt.Errorf("step takes a number of steps, not %.64q", e.Value)
 	}
-	return s.atStep(m.stepAfter(by)), nil
+	return s.AtStep(m.stepAfter(by)), nil
 }
 
 // changeView keeps the scenario and the paste. Each view's settings wait until it is shown again.
 func changeView(s State, e Edit) (State, error) {
-	if _, err := Find(e.Value); err != nil {
+	if _, err := s.views.Find(e.Value); err != nil {
 		return s, err
 	}
-	s.Parked = with(s.Parked, "view "+s.View, query(s.settings()))
-	next := s.as(e.Value).WithSettings(settingsIn(s.Parked["view "+e.Value]))
-	next = slideParam.Unset(themeParam.Unset(next))
-	return next.carrying(s, themeParam, slideParam), nil
+	s.Parked = with(s.Parked, "view "+s.View, Query(s.Settings()))
+	next := s.As(e.Value).WithSettings(SettingsIn(s.Parked["view "+e.Value]))
+	next = SlideParam.Unset(ThemeParam.Unset(next))
+	return next.Carrying(s, ThemeParam, SlideParam), nil
 }

@@ -73,8 +73,8 @@ func setConfig(s *State, data []byte) error {
 	return err
 }
 
-// imageTitle names an image in the menu of builds.
-func imageTitle(s engine.Scenario) string {
+// ImageTitle names an image in the menu of builds.
+func ImageTitle(s engine.Scenario) string {
 	title := "Your image, " + s.Image.Release
 	if s.Image.Code == nil && s.Image.Checksum != 0 {
 		title = "An image's facts, " + s.Image.Release

@@ -1,14 +1,15 @@
 package view
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
 	"maps"
 	"math"
 	"slices"
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/internal/drawings"
 	"github.com/lsmlab/lsmlab/internal/sheet"
 )
 
@@ -19,68 +20,50 @@ type Model struct {
 	ID     string // unique in its document
 	Site   string // the site's root, ending in a slash
 	Notice string // what the last edit did besides what was asked
-	Holds  Holds  // what the page already has, and need not be sent again
 
 	Report   *engine.Report
 	Baseline *engine.Report // A, if a comparison has given one
 
 	// A view's builder sets these.
-	Body  any         // what its template draws; the type chooses the template
-	Sheet sheet.Sheet // what is shown if there is no Body
-	Data  any         // its JSON
-	Lack  error       // why there is nothing to show
+	Sheet   sheet.Sheet // the figure
+	Data    any         // its JSON
+	Lack    error       // why there is nothing to show; the sheet then says that
+	InForce []Control   // fields for declared parameters, with the values that the engine used
 
-	InPlayground bool // it is the playground's panel
+	InPlayground bool // it is the playground's open tab
+	PageHasPaste bool // the page's box already holds Paste, which may be megabytes
 
-	boot       *boot
-	caseParams []engine.Param   // a case study's, with the values that it used
-	refused    map[string]error // values that parse, but that the builder could not use; by field
+	refused map[string]error // values that parse, but that the builder could not use; by field
 }
 
-// A boot is a scenario's report, with whatever else has been worked out from that scenario.
-// Models share one for as long as only the way of showing it changes. It is not for concurrent use.
-type boot struct {
-	report     engine.Report
-	remembered map[string]remembered
+// Boot evaluates a state's scenario. The model is ready for edits, and has no figure yet.
+func Boot(s State) (*Model, error) {
+	entry := s.views.named(s.View)
+	if entry == nil {
+		return nil, s.views.unknown(s.View)
+	}
+	report, err := evaluate(s.Scenario)
+	if err != nil {
+		return nil, err
+	}
+	m := &Model{State: s, Entry: entry, Report: report}
+	m.fitStep()
+	return m, nil
 }
 
-type remembered struct {
-	input  string
-	result any
-	err    error
-}
-
-func bootOf(s engine.Scenario) (*boot, error) {
+func evaluate(s engine.Scenario) (*engine.Report, error) {
 	report, err := engine.Evaluate(s)
-	if err != nil {
-		return nil, err
-	}
-	return &boot{report, map[string]remembered{}}, nil
+	return &report, err
 }
 
-// Remember does some work once, and again only when the scenario or the input changes.
-// The input is whatever else the work depends on, as text.
-func Remember[T any](m *Model, what, input string, work func() (T, error)) (T, error) {
-	kept, found := m.boot.remembered[what]
-	if !found || kept.input != input {
-		result, err := work()
-		kept = remembered{input, result, err}
-		m.boot.remembered[what] = kept
-	}
-	return kept.result.(T), kept.err
-}
-
-// Show evaluates a state for a page. Whatever is wrong with its parameters is shown in their fields, so it fails only
-// for a view or a scenario that does not exist.
+// Show builds a state's figure for a page. Whatever is wrong with its parameters is shown in their fields, so it
+// fails only for a view or a scenario that does not exist.
 func Show(s State) (*Model, error) {
-	if _, err := find(s.View); err != nil {
-		return nil, err
-	}
-	b, err := bootOf(s.Scenario)
+	m, err := Boot(s)
 	if err != nil {
 		return nil, err
 	}
-	return build(s, b, nil), nil
+	return build(s, m.Report), nil
 }
 
 // Build is Show for callers that have no field in which to show a fault: it fails for any.
@@ -92,29 +75,63 @@ func Build(s State) (*Model, error) {
 	return m, m.Fault()
 }
 
-// build makes the model of a state whose scenario has been booted. The model before it may be nil.
-func build(s State, b *boot, before *Model) *Model {
-	entry, _ := find(s.View)
-	m := &Model{State: s, Entry: entry, Report: &b.report, Baseline: baseline(s, before), boot: b}
-	m.fitScale()
-	if entry.NeedsCode && !m.HasCode() {
-		m.Lack = m.noCode()
-		m.State = m.atStep(0)
-		return m
-	}
-	m.fitStep()
-	m.Lack = entry.Build(m)
+// build makes the figure of a state whose scenario has been booted.
+func build(s State, r *engine.Report) *Model {
+	m := &Model{State: s, Entry: s.views.named(s.View), Report: r, Baseline: baseline(s)}
+	m.draw()
 	return m
 }
 
-// A noCodeError says why a hook has no code. That is a fact about the kernel, and no fault of the state.
-type noCodeError struct{ error }
+// Embed builds another view of the model's scenario, to stand inside its figure.
+func (m *Model) Embed(s State) *Model {
+	inner := &Model{State: s, Entry: s.views.named(s.View), Report: m.Report, Baseline: m.Baseline}
+	inner.InPlayground = !m.Slide()
+	inner.draw()
+	m.refused = inner.refused
+	return inner
+}
 
-func (m *Model) noCode() error { return noCodeError{errors.New(m.Report.Verdict)} }
+// draw has the view build its sheet, and adds what every sheet has.
+func (m *Model) draw() {
+	m.fitScale()
+	m.fitStep()
+	if m.Entry.NeedsCode && !m.HasCode() {
+		m.Lack = m.NoCode()
+	} else {
+		m.Lack = m.Entry.Build(m)
+	}
+	m.Sheet.Title = cmp.Or(m.Sheet.Title, m.Title())
+	if m.Lack != nil && m.Sheet.Blocks == nil {
+		m.Sheet.Add(sheet.Para(Sentenced(m.Lack)))
+	}
+	if m.Sheet.Setting == nil {
+		m.Sheet.Setting = m.setting()
+	}
+	isStepped := m.HasStepper() || m.Step() > 0 && m.Entry.Shows(Stepper)
+	if isStepped {
+		m.Sheet.Step = m.Sentence()
+	}
+}
+
+// Drawing makes a block of a drawing, at the moment to which the reader has moved its clock.
+func (m *Model) Drawing(f drawings.Figure) sheet.Drawing {
+	if f.Clock != nil && timeParam.Given(m.State) {
+		f.Clock.Still = min(timeParam.Of(m.State), f.Clock.End)
+	}
+	return sheet.Drawing{Figure: f}
+}
+
+// A NoCodeError says why a hook has no code. That is a fact about the kernel, and no fault of the state.
+type NoCodeError struct{ Cause error }
+
+func (e NoCodeError) Error() string { return e.Cause.Error() }
+
+// NoCode is the error of a builder that finds no code to show.
+func (m *Model) NoCode() error { return NoCodeError{errors.New(m.Report.Verdict)} }
 
 // Refuse marks a parameter whose value cannot be used here. The builder goes on without it, and the field keeps it.
-func (m *Model) Refuse(p Parameter, reason error) {
-	m.refused = with(m.refused, uiPrefix+p.key(), reason)
+func (m *Model) Refuse(parameter string, reason error) {
+	m.refused = with(m.refused, uiPrefix+parameter, reason)
 }
 
 // Refusals says why each value that is not in force was refused.
@@ -133,39 +150,29 @@ func (m *Model) Fault() error {
 	if reasons := m.Refusals(); len(reasons) > 0 {
 		return errors.New(reasons[0])
 	}
-	if _, isFact := m.Lack.(noCodeError); isFact {
+	if _, isFact := m.Lack.(NoCodeError); isFact {
 		return nil
 	}
 	return m.Lack
 }
 
 // HasCode reports whether both lanes have code that can be stepped and priced: the hook is built, and for x86-64.
-func (m *Model) HasCode() bool { return priced(m.Report) }
+func (m *Model) HasCode() bool { return Priced(m.Report) }
 
-func priced(r *engine.Report) bool {
-	return Lane{Lane: &r.List}.Priced() && Lane{Lane: &r.Static}.Priced()
+// Priced reports whether both of a report's lanes have a trace, and so a cost.
+func Priced(r *engine.Report) bool {
+	hasTrace := func(l engine.Lane) bool { return l.Code != nil && len(l.Code.Trace) > 0 }
+	return hasTrace(r.List) && hasTrace(r.Static)
 }
 
 // Title names the view.
 func (m *Model) Title() string { return m.Entry.Title }
 
-// Export returns the figure as a sheet, and as data for JSON.
-func (m *Model) Export() (sheet.Sheet, any, error) {
-	switch {
-	case m.Lack != nil:
-		return sheet.Sheet{}, nil, m.Lack
-	case m.Entry.Export == nil:
-		return m.Sheet, m.Data, nil
-	}
-	s, data := m.Entry.Export(m)
-	return s, data, nil
-}
-
 // fitScale moves the bars' scale only when they no longer fit it.
 func (m *Model) fitScale() {
 	most := 1.0
 	for _, r := range []*engine.Report{m.Report, m.Baseline} {
-		if r != nil && priced(r) {
+		if r != nil && Priced(r) {
 			most = max(most, r.List.Code.Cost.High, r.Static.Code.Cost.High)
 		}
 	}
@@ -173,16 +180,6 @@ func (m *Model) fitScale() {
 		step := sheet.Step(most, 10)
 		m.Scale = math.Ceil(most*1.02/step) * step
 	}
-}
-
-// Summary says in a line what boots, and what the hook costs.
-func (m *Model) Summary() string {
-	active := Plural(len(m.Report.Active), "module") + " active"
-	if !m.HasCode() {
-		return active + "."
-	}
-	list, static := m.Report.List.Code.Cost.Cycles, m.Report.Static.Code.Cost.Cycles
-	return fmt.Sprintf("%s; list ≈ %s cycles, static ≈ %s.", active, sheet.Whole(list), sheet.Whole(static))
 }
 
 // Sentenced writes an error as a sentence.

@@ -31,14 +31,3 @@ func (m *Model) Tokens(line string) (tokens []Token) {
 	}
 	return tokens
 }
-
-// Unbuilt names the modules that the config leaves out.
-func Unbuilt(r *engine.Report) string {
-	var names []string
-	for _, m := range r.Modules {
-		if !m.Built {
-			names = append(names, m.Name)
-		}
-	}
-	return strings.Join(names, ", ")
-}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/internal/sheet"
 )
 
 // A Param is one typed setting of a view. In a link, an edit or a form, its name is "ui." and its Name.
@@ -22,14 +23,17 @@ type Param[T any] struct {
 	KeepsEmpty bool
 	// Loose lets a link hold a value that Parse refuses, as links of format 1 may. The default then applies.
 	Loose bool
+	// Cosmetic keeps it out of a figure's setting, since it only chooses how the figure is shown.
+	Cosmetic bool
 }
 
 // A Parameter is a Param of any type.
 type Parameter interface {
 	key() string
 	loose() bool
-	field(State) Control
-	set(State, string) (State, error)
+	fact(State) sheet.Fact
+	Control(State) Control
+	Set(State, string) (State, error)
 }
 
 // A value is a parameter's text, with what that parsed to.
@@ -52,6 +56,12 @@ func (p *Param[T]) Given(s State) bool {
 	return given
 }
 
+// Text returns the text that gave the parameter its value in a state, or nothing if it has its default.
+func (p *Param[T]) Text(s State) string { return s.values[p.Name].text }
+
+// FieldName is its name in a link, an edit or a form.
+func (p *Param[T]) FieldName() string { return uiPrefix + p.Name }
+
 // Unset returns the state with the parameter at its default.
 func (p *Param[T]) Unset(s State) State {
 	s.values = without(s.values, p.Name)
@@ -60,7 +70,7 @@ func (p *Param[T]) Unset(s State) State {
 
 // With returns the state with a value that the program chose, and knows to be good.
 func (p *Param[T]) With(s State, text string) State {
-	s, err := p.set(s, text)
+	s, err := p.Set(s, text)
 	if err != nil {
 		panic(err)
 	}
@@ -71,7 +81,8 @@ func (p *Param[T]) key() string { return p.Name }
 
 func (p *Param[T]) loose() bool { return p.Loose }
 
-func (p *Param[T]) set(s State, text string) (State, error) {
+// Set returns the state with the value that a text gives.
+func (p *Param[T]) Set(s State, text string) (State, error) {
 	if text == "" && !p.KeepsEmpty {
 		return p.Unset(s), nil
 	}
@@ -83,11 +94,12 @@ func (p *Param[T]) set(s State, text string) (State, error) {
 	return s, nil
 }
 
-func (p *Param[T]) field(s State) Control {
+// Control returns the parameter's field, with its value in a state.
+func (p *Param[T]) Control(s State) Control {
 	c := p.Field
-	c.Name = uiPrefix + p.Name
+	c.Name = p.FieldName()
 	if p.Given(s) {
-		c.Value = s.values[p.Name].text
+		c.Value = p.Text(s)
 	}
 	if on, isToggle := any(p.Of(s)).(bool); isToggle {
 		c.Value = onOff(on)
@@ -98,12 +110,21 @@ func (p *Param[T]) field(s State) Control {
 	return c
 }
 
+// fact words a value that departs from the default. It has no text if there is nothing to say.
+func (p *Param[T]) fact(s State) sheet.Fact {
+	c := p.Control(s)
+	if p.Cosmetic || c.Label == "" || c.Value == p.Field.Value {
+		return sheet.Fact{}
+	}
+	return sheet.Fact{Text: c.Label + ": " + c.reading(), Control: p.Name}
+}
+
 // mostRadios is how many choices are set side by side. More go in a menu.
 const mostRadios = 4
 
 // Choice is one of some names, given in pairs with their titles. The first is the default.
 func Choice(name, label string, namesAndTitles ...string) *Param[string] {
-	options := choices(namesAndTitles...)
+	options := Choices(namesAndTitles...)
 	field := Control{Kind: "radio", Label: label, Value: options[0].Name, Options: options}
 	if len(options) > mostRadios {
 		field.Kind = "select"
@@ -172,7 +193,14 @@ func Text(name, label, byDefault string) *Param[string] {
 	}
 }
 
-func loosely[T any](p *Param[T]) *Param[T] {
+// Cosmetic marks a parameter as one that only chooses how a figure is shown.
+func Cosmetic[T any](p *Param[T]) *Param[T] {
+	p.Cosmetic = true
+	return p
+}
+
+// Loosely marks a parameter as one whose bad value a link may hold.
+func Loosely[T any](p *Param[T]) *Param[T] {
 	p.Loose = true
 	return p
 }

@@ -15,11 +15,11 @@ func (m *Model) Attachments() []engine.Choice {
 	case hook.Wrapper == "" || hook.Attach == engine.AttachRefused:
 		return nil
 	case hook.Type == "void":
-		return choices(attach+"0", "Attach a program")
+		return Choices(attach+"0", "Attach a program")
 	case hook.Attach == engine.AttachBool:
-		return choices(attach+"1", "Attach one that returns 1", attach+"0", "Attach one that returns 0")
+		return Choices(attach+"1", "Attach one that returns 1", attach+"0", "Attach one that returns 0")
 	}
-	return choices(attach+"-1", "Attach one that denies", attach+"0", "Attach one that allows")
+	return Choices(attach+"-1", "Attach one that denies", attach+"0", "Attach one that allows")
 }
 
 // ProgramNotes say why there is no program to attach, or why those that were attached are not there.
@@ -34,11 +34,33 @@ func (m *Model) ProgramNotes() (notes []string) {
 }
 
 // HasActions reports whether a reboot would undo anything.
-func (m *Model) HasActions() bool { return len(m.wanted().Do) > 0 }
+func (m *Model) HasActions() bool { return len(m.Wanted().Do) > 0 }
 
 // CanUnhook reports whether SELinux may still be disabled at run time.
 func (m *Model) CanUnhook() bool {
 	allows := func(s engine.Symbol) bool { return s.Name == "SECURITY_SELINUX_DISABLE" && s.On }
 	isHooked := slices.Contains(m.Report.Active, "selinux") && !slices.Contains(m.Scenario.Do, unhookSELinux)
 	return isHooked && slices.ContainsFunc(m.Report.Kernel.Symbols, allows)
+}
+
+// AsSelected is the report of the selected design's whole kernel: its hook table, and which programs run there.
+func (m *Model) AsSelected() *engine.Report {
+	keysMatter := m.Report.Scenario.BPFKeys != "always"
+	if m.Design() == m.Report.Dispatch || !keysMatter {
+		r := *m.Report
+		r.Dispatch = m.Design()
+		return &r
+	}
+	s := m.Scenario
+	s.Dispatch = m.Design()
+	r, _ := evaluate(s) // both designs have booted already
+	return r
+}
+
+// Programs are the attached BPF programs, as they fare in the selected lane.
+func (m *Model) Programs() []engine.Program {
+	if len(m.Report.Programs) == 0 {
+		return nil
+	}
+	return m.AsSelected().Programs
 }

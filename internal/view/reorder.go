@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/internal/sheet"
 )
 
 // reorder rewrites lsm= for a "start", "stop" or "move". A move is "MODULE,TO", where TO is the module whose
@@ -34,20 +35,10 @@ func moved(s engine.Scenario, name, target string) (engine.Scenario, error) {
 	if err != nil {
 		return s, err
 	}
-	list := Movable(&r)
+	list := sheet.Order{Modules: r.Modules}.Movable()
 	from := slices.Index(list, name)
 	if from < 0 || from+by < 0 || from+by >= len(list) {
 		return s, nil
 	}
 	return s.WithMoved(name, list[from+by])
-}
-
-// Movable lists, in order, the modules that start because a list names them.
-func Movable(r *engine.Report) (names []string) {
-	for _, m := range r.Modules {
-		if m.Starts && m.Movable {
-			names = append(names, m.Name)
-		}
-	}
-	return names
 }

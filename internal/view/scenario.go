@@ -16,6 +16,7 @@ var scenarioEdits = map[string]func(*State, Edit) error{
 	"cmdline":  func(s *State, e Edit) error { s.Scenario.Cmdline = e.Value; return nil },
 	"dispatch": func(s *State, e Edit) error { s.Scenario.Dispatch = e.Value; return nil },
 	"bpf-keys": func(s *State, e Edit) error { s.Scenario.BPFKeys = e.Value; return nil },
+	"caches":   func(s *State, e Edit) error { s.Scenario.Caches = e.Value; return nil },
 	"syntax":   func(s *State, e Edit) error { s.Scenario.Syntax = e.Value; return nil },
 	"hook":     setHook,
 	"cpu":      setCPU,
@@ -30,11 +31,6 @@ var scenarioEdits = map[string]func(*State, Edit) error{
 	"move":     reorder,
 	"start":    reorder,
 	"stop":     reorder,
-}
-
-// changesLine reports whether an edit changes the command line, and nothing else.
-func changesLine(e Edit) bool {
-	return e.Name == "cmdline" || e.Name == "move" || e.Name == "start" || e.Name == "stop"
 }
 
 // editScenario makes an edit to the scenario, and boots the result.
@@ -57,16 +53,16 @@ func (m *Model) editScenario(s State, e Edit) (*Model, error) {
 		return nil, err
 	}
 	if s.Scenario.Cmdline != m.Scenario.Cmdline {
-		s = s.withoutDraft("cmdline").rebooted()
+		s = s.WithoutDraft("cmdline").rebooted()
 	}
-	s, b, setAside, err := fit(s, e)
+	s, report, setAside, err := fit(s, e)
 	if err != nil {
 		return nil, err
 	}
 	if e.Name != "syntax" { // the same instructions, spelt otherwise
-		s = s.atStep(0)
+		s = s.AtStep(0)
 	}
-	next := m.next(s, b)
+	next := m.next(s, report, e)
 	if isSwitch {
 		notice = cmp.Or(notice, followed(m.Report, next.Report, symbol))
 	}
@@ -101,13 +97,13 @@ func setHook(s *State, e Edit) error {
 
 func setCPU(s *State, e Edit) error {
 	s.Scenario.CPU = e.Value
-	s.Scenario.Profile = nil
+	s.Scenario.Profile, s.Scenario.Machine = nil, ""
 	return nil
 }
 
 // newBuild drops all that described the build before.
 func newBuild(s *State) {
-	*s = s.withoutDraft("config")
+	*s = s.WithoutDraft("config")
 	s.Scenario.Preset, s.Scenario.Config, s.ConfigText = "", "", ""
 	s.Scenario.Image = nil
 	s.Scenario.Set, s.Aside.Set = nil, nil
@@ -136,7 +132,7 @@ func openFile(s *State, e Edit) (err error) {
 		s.Scenario.Profile, err = engine.ReadProfile(e.Data)
 		return err
 	}
-	if holdsDefinitions(e.Data) {
+	if e.OpensDefinitions() {
 		return openDefinitions(s, e.Data)
 	}
 	s.Scenario.Kernel = ""

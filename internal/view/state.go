@@ -1,5 +1,3 @@
-// Package view turns the state of a figure, and the user's edits to it, into
-// what there is to show. It holds all the page's logic, and no markup.
 package view
 
 import (
@@ -29,6 +27,7 @@ type State struct {
 	// Scale is the cycles across a cost bar. It is kept so that the bars hold still.
 	Scale float64 `json:"scale,omitempty"`
 
+	views     Registry
 	values    map[string]value  // of the view's parameters, by name; read them with Param.Of
 	strangers map[string]string // a link's settings that this view does not have
 }
@@ -44,21 +43,22 @@ const uiPrefix = "ui."
 
 // Open reads a link. With no name the view is the link's own "ui.view", or else the first of fallback.
 // The problems are the scenario's. A parameter that is refused becomes a draft.
-func Open(name, link string, fallback ...string) (s State, problems []string) {
+func (r Registry) Open(name, link string, fallback ...string) (s State, problems []string) {
+	s.views = r
 	s.Scenario, problems = engine.ParseLink(link)
 	s.Scenario = withCode(s.Scenario)
 	if _, fragment, ok := strings.Cut(link, "#"); ok {
 		link = fragment
 	}
-	settings := settingsIn(link)
+	settings := SettingsIn(link)
 	s.View = cmp.Or(name, settings["view"], cmp.Or(fallback...))
 	delete(settings, "view")
 	migratePin(s.View, settings)
 	return s.WithSettings(settings), problems
 }
 
-// settingsIn returns a query's "ui." pairs, less that prefix. Of two values, the later wins.
-func settingsIn(query string) map[string]string {
+// SettingsIn returns a query's "ui." pairs, less that prefix. Of two values, the later wins.
+func SettingsIn(query string) map[string]string {
 	settings := map[string]string{}
 	for _, e := range Pairs(query) {
 		if name, ok := strings.CutPrefix(e.Name, uiPrefix); ok {
@@ -88,10 +88,10 @@ func (s State) WithSettings(settings map[string]string) State {
 			s.strangers = with(s.strangers, name, text)
 			continue
 		}
-		next, err := p.set(s, text)
+		next, err := p.Set(s, text)
 		switch {
 		case err == nil:
-			s = next.withoutDraft(uiPrefix + name)
+			s = next.WithoutDraft(uiPrefix + name)
 		case !p.loose():
 			s = s.withDraft(uiPrefix+name, text, err)
 		}
@@ -99,8 +99,8 @@ func (s State) WithSettings(settings map[string]string) State {
 	return s
 }
 
-// settings returns the parameters that have been given, as text.
-func (s State) settings() map[string]string {
+// Settings returns the parameters that have been given, as text.
+func (s State) Settings() map[string]string {
 	settings := map[string]string{}
 	maps.Copy(settings, s.strangers)
 	for name, v := range s.values {
@@ -111,8 +111,8 @@ func (s State) settings() map[string]string {
 
 // parameter returns the view's parameter of that name, or nil.
 func (s State) parameter(name string) Parameter {
-	v, err := find(s.View)
-	if err != nil {
+	v := s.views.named(s.View)
+	if v == nil {
 		return nil
 	}
 	for _, p := range v.Parameters() {
@@ -123,11 +123,27 @@ func (s State) parameter(name string) Parameter {
 	return nil
 }
 
-// Link returns the part of the state that can be shared.
-func (s State) Link() string { return s.Scenario.Link() + query(s.settings()) }
+// Views returns the registry that opened the state.
+func (s State) Views() Registry { return s.views }
 
-// query writes settings as they follow a scenario in a link.
-func query(settings map[string]string) string {
+// Strangers returns the settings of its link that the view has no parameter for.
+func (s State) Strangers() map[string]string { return maps.Clone(s.strangers) }
+
+// Park returns the state with a text set by under a key. The empty text takes the key out.
+func (s State) Park(key, text string) State {
+	if text == "" {
+		s.Parked = without(s.Parked, key)
+	} else {
+		s.Parked = with(s.Parked, key, text)
+	}
+	return s
+}
+
+// Link returns the part of the state that can be shared.
+func (s State) Link() string { return s.Scenario.Link() + Query(s.Settings()) }
+
+// Query writes settings as they follow a scenario in a link.
+func Query(settings map[string]string) string {
 	var b strings.Builder
 	for _, name := range slices.Sorted(maps.Keys(settings)) {
 		text := strings.ReplaceAll(url.QueryEscape(settings[name]), "%2C", ",")
@@ -136,14 +152,14 @@ func query(settings map[string]string) string {
 	return b.String()
 }
 
-// as returns the same scenario in another view, with that view's defaults.
-func (s State) as(name string) State {
+// As returns the same scenario in another view, with that view's defaults.
+func (s State) As(name string) State {
 	s.View, s.values, s.strangers = name, nil, nil
 	return s
 }
 
-// carrying copies some parameters' values from another state.
-func (s State) carrying(from State, params ...Parameter) State {
+// Carrying copies some parameters' values from another state.
+func (s State) Carrying(from State, params ...Parameter) State {
 	settings := map[string]string{}
 	for _, p := range params {
 		if v, given := from.values[p.key()]; given {
@@ -158,7 +174,8 @@ func (s State) withDraft(field, text string, reason error) State {
 	return s
 }
 
-func (s State) withoutDraft(field string) State {
+// WithoutDraft returns the state without the text that a field had refused.
+func (s State) WithoutDraft(field string) State {
 	s.Drafts = without(s.Drafts, field)
 	return s
 }
@@ -171,17 +188,17 @@ type saved struct {
 
 // Save writes the whole state, for Restore.
 func (s State) Save() string {
-	data, _ := json.Marshal(saved{s, s.settings()})
+	data, _ := json.Marshal(saved{s, s.Settings()})
 	return string(data)
 }
 
 // Restore reads what Save wrote.
-func Restore(text string) (State, error) {
+func (r Registry) Restore(text string) (State, error) {
 	var s saved
 	if err := json.Unmarshal([]byte(text), &s); err != nil {
 		return State{}, err
 	}
-	s.Scenario = withCode(s.Scenario)
+	s.views, s.Scenario = r, withCode(s.Scenario)
 	restored := s.WithSettings(s.Settings)
 	restored.Drafts = s.Drafts // a field may have both a good value and a later draft
 	return restored, nil

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/internal/sheet"
 )
 
 // A lane has two timelines, which are never mixed.
@@ -14,30 +15,33 @@ const (
 	CallTimeline = "call" // code runs
 )
 
-// Timeline is the one that the stepper moves along.
-func (m *Model) Timeline() string { return cmp.Or(m.Entry.Timeline, timelineParam.Of(m.State)) }
+// TimelineParam chooses between them, in a view that offers both.
+var TimelineParam = Loosely(Choice("timeline", "Follow", CallTimeline, "A call", BootTimeline, "Boot's patches"))
 
-// design names the selected lane's.
-func (m *Model) design() string {
-	if laneParam.Given(m.State) {
-		return laneParam.Of(m.State)
+// Timeline is the one that the stepper moves along.
+func (m *Model) Timeline() string { return cmp.Or(m.Entry.Timeline, TimelineParam.Of(m.State)) }
+
+// Design names the selected lane's.
+func (m *Model) Design() string {
+	if LaneParam.Given(m.State) {
+		return LaneParam.Of(m.State)
 	}
 	return cmp.Or(m.Entry.Lane, m.Report.Dispatch)
 }
 
 // Selected returns the lane that the stepper drives.
 func (m *Model) Selected() *engine.Lane {
-	if m.design() == engine.List {
+	if m.Design() == engine.List {
 		return &m.Report.List
 	}
 	return &m.Report.Static
 }
 
 // Step is the position on the timeline; 0 is before it starts.
-func (m *Model) Step() int { return stepParam.Of(m.State) }
+func (m *Model) Step() int { return StepParam.Of(m.State) }
 
-// laneStep is the position on the selected lane's timeline, which stands still under a view that has its own.
-func (m *Model) laneStep() int {
+// LaneStep is the position on the selected lane's timeline, which stands still under a view that has its own.
+func (m *Model) LaneStep() int {
 	if m.Entry.Steps != nil {
 		return 0
 	}
@@ -65,23 +69,26 @@ func (m *Model) fitStep() {
 	if step == firstStall && m.HasCode() {
 		step = 1 + slices.IndexFunc(m.Selected().Code.Trace, func(s engine.Step) bool { return s.Stall })
 	}
-	m.State = m.atStep(min(step, m.Steps()))
+	m.State = m.AtStep(min(step, m.Steps()))
 }
 
 // Now returns the instruction just executed, or nil.
 func (m *Model) Now() *engine.Step {
-	if m.Timeline() == BootTimeline || m.laneStep() == 0 {
+	if m.Timeline() == BootTimeline || m.LaneStep() == 0 {
 		return nil
 	}
 	return &m.Selected().Code.Trace[m.Step()-1]
 }
 
 // Elapsed is the cycles that the call has taken so far.
-func (m *Model) Elapsed() float64 {
+func (m *Model) Elapsed() (cycles float64) {
 	if m.Now() == nil {
 		return 0
 	}
-	return cycles(m.Selected().Code.Trace[:m.Step()])
+	for _, step := range m.Selected().Code.Trace[:m.Step()] {
+		cycles += step.Cycles
+	}
+	return cycles
 }
 
 // HasEvents reports whether the stepper follows a call, whose instructions make up events.
@@ -90,7 +97,7 @@ func (m *Model) HasEvents() bool {
 }
 
 // ByEvent reports whether the stepper moves from one event to the next. The step counts instructions either way.
-func (m *Model) ByEvent() bool { return m.HasEvents() && byParam.Of(m.State) == "event" }
+func (m *Model) ByEvent() bool { return m.HasEvents() && ByParam.Of(m.State) == "event" }
 
 // event returns the event that has just ended, if the stepper goes by event and stands at the end of one.
 func (m *Model) event() *engine.Moment {
@@ -143,30 +150,23 @@ func (m *Model) Sentence() string {
 	if m.Entry.Sentence != nil {
 		return m.Entry.Sentence(m)
 	}
-	return laneSentence(m)
+	return m.LaneSentence()
 }
 
-func laneSentence(m *Model) string {
+// LaneSentence says what the current step of the selected lane does.
+func (m *Model) LaneSentence() string {
 	switch {
 	case m.event() != nil:
 		return m.event().Sentence
 	case m.Now() != nil:
 		return m.Now().Sentence
-	case m.laneStep() > 0:
+	case m.LaneStep() > 0:
 		p := m.Selected().Listed().Patches[m.Step()-1]
 		return fmt.Sprintf("%s rewrites +%d from `%s` to `%s`. %s", p.By, p.Offset, p.Old, p.New, p.Why)
 	case m.Selected().Listed() != nil && m.Timeline() == BootTimeline:
-		return "This is the function as compiled, in vmlinux. Boot makes " + Plural(m.Steps(), "change") + " to it."
+		return "This is the function as compiled, in vmlinux. Boot makes " + sheet.Plural(m.Steps(), "change") + " to it."
 	}
 	return m.Report.Verdict
-}
-
-// callSentence does not give the outcome away before the first step.
-func callSentence(m *Model) string {
-	if m.Step() == 0 {
-		return "The kernel is about to call " + m.Report.Hook.Wrapper + "."
-	}
-	return laneSentence(m)
 }
 
 // How many milliseconds Play lingers.

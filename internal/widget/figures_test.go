@@ -5,7 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lsmlab/lsmlab/internal/view"
+	"github.com/lsmlab/lsmlab/internal/figure"
+	"github.com/lsmlab/lsmlab/internal/lane"
+	"github.com/lsmlab/lsmlab/internal/svg"
 )
 
 func TestEmptyIsAValue(t *testing.T) {
@@ -25,7 +27,7 @@ func TestACaseKeepsItsGoodValuesBesideABadOne(t *testing.T) {
 
 func TestExportsAreOfTheTabOnScreen(t *testing.T) {
 	for tab, name := range map[string]string{
-		"slots": "lanes", "code": "code", "cost": "cost", "cpus": "cpus", "scaling": "scaling", "idle": "idle",
+		"slots": "lanes", "cost": "cost", "cpus": "cpus", "scaling": "scaling", "idle": "idle",
 		"workload": "workload", "hooks": "hooks",
 	} {
 		const link = "hook=capable&ui.query=file&ui.workload=fstat"
@@ -97,7 +99,7 @@ func TestTheScalingChartKeepsItsAxis(t *testing.T) {
 
 func TestAnExamplesBuildGoesWithIt(t *testing.T) {
 	const chosen = `value="debian-13" selected`
-	p := open(t, "check", "").press("ui.build=&paste=" + url.QueryEscape(view.Examples[1].Paste)).shows(chosen)
+	p := open(t, "check", "").press("ui.build=&paste=" + url.QueryEscape(figure.Examples[1].Paste)).shows(chosen)
 	p.typeIn("paste", "lsm=yama\n").lacks(chosen)
 	p.press("ui.build=debian-13").typeIn("paste", "lsm=bpf\n").shows(chosen)
 }
@@ -117,12 +119,14 @@ func TestJunkClearsTheAnswer(t *testing.T) {
 func TestAListingsImageHasItsArrowsAndItsMoment(t *testing.T) {
 	const link = "ui.lane=static&ui.step=15"
 	m := model(t, "call", link)
-	svg := open(t, "call", link).export("svg").Output
-	if arrows := len(m.Lane().Layout().Arrows); strings.Count(svg, "<path") != arrows || arrows == 0 {
-		t.Errorf("the image has %d of %d arrows", strings.Count(svg, "<path"), arrows)
+	image := open(t, "call", link).export("svg").Output
+	for _, arrow := range svg.Arrows(lane.Selected(m).Layout()).Shapes {
+		if line := arrow.Shapes[0].Path.Append(nil); !strings.Contains(image, string(line)) {
+			t.Errorf("the image lacks the arrow %s", line)
+		}
 	}
 	for _, text := range []string{"slot 0: landlock", "rc = landlock(", "NOP  × 7", m.Sentence()[:10]} {
-		if !strings.Contains(svg, text) {
+		if !strings.Contains(image, text) {
 			t.Errorf("the image lacks %q", text)
 		}
 	}

@@ -48,8 +48,7 @@ func (p *page) drop(content string) *page {
 
 // reload starts from the saved state alone, as an engine that has never seen it does.
 func (p *page) reload() *page {
-	p.Response = widget.Handle(widget.Request{ID: "reloaded", State: p.State})
-	p.Output = strings.ReplaceAll(p.Output, "reloaded", "")
+	p.Response = widget.Handle(widget.Request{State: p.State})
 	return p
 }
 

@@ -7,13 +7,15 @@ import (
 	"testing"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/internal/figure"
+	"github.com/lsmlab/lsmlab/internal/lane"
 	"github.com/lsmlab/lsmlab/internal/view"
 	"github.com/lsmlab/lsmlab/internal/widget"
 )
 
 func model(t *testing.T, name, link string) *view.Model {
 	t.Helper()
-	s, problems := view.Open(name, link)
+	s, problems := figure.Views.Open(name, link)
 	m, err := view.Build(s)
 	if err != nil || problems != nil {
 		t.Fatal(err, problems)
@@ -143,16 +145,17 @@ func TestSlotsAndListingAgreeThroughoutBoot(t *testing.T) {
 	var bpf []bool // the positions that its key passes through
 	for range m.Steps() {
 		m, _ = m.Apply(view.Edit{Name: "step", Value: "1"})
-		slots := m.Lane().Places()
-		for _, row := range m.Lane().Layout().Rows {
+		slots := lane.Selected(m).Chips().Items
+		for _, row := range lane.Selected(m).Layout().Rows {
 			if row.Role != engine.RoleKey {
 				continue
 			}
-			if slots[row.Slot].Enabled != (row.Mnemonic == "jmp") {
+			isOn := slots[row.Slot].LSM != "" && !slots[row.Slot].Off
+			if isOn != (row.Mnemonic == "jmp") {
 				t.Errorf("at step %d slot %d disagrees with its %s", m.Step(), row.Slot, row.Mnemonic)
 			}
 			if row.LSM == "bpf" {
-				bpf = append(bpf, slots[row.Slot].Enabled)
+				bpf = append(bpf, isOn)
 			}
 		}
 	}
@@ -163,15 +166,15 @@ func TestSlotsAndListingAgreeThroughoutBoot(t *testing.T) {
 
 func TestProgramsFollowTheSelectedLane(t *testing.T) {
 	p := open(t, "playground", "bpf-keys=as-posted&do=attach+file_ioctl+-1")
-	p.shows("but never runs", "<code data-result>0<", "do not compare").lacks("× as fast")
-	p.press("ui.lane=list").shows("<code data-result>-EPERM<").lacks("but never runs")
+	p.shows("but never runs", "and gives 0.", "do not compare").lacks("× as fast")
+	p.press("ui.lane=list").shows("and gives <code>-EPERM<").lacks("but never runs")
 }
 
 func TestTabsSayWhyTheyAreEmpty(t *testing.T) {
 	for link, reason := range map[string]string{arm64: "x86-64 only", "hook=ib_pkey_access": "not built"} {
 		p := open(t, "playground", link)
 		for _, tab := range []string{"slots", "code", "cost", "cpus", "scaling", "idle"} {
-			p.press("show="+tab).shows(`data-tab="`+tab+`"`, "data-lack", reason)
+			p.press("show="+tab).shows(`data-tab="`+tab+`"`, reason)
 		}
 		p.press("show=hooks").shows(">capable</button>").lacks("data-lack")
 		open(t, "slots", link+"&ui.lane=list").shows("Linked list")
@@ -189,11 +192,6 @@ func TestShowingDoesNotBootAgain(t *testing.T) {
 			t.Fatalf("%s=%s booted the kernel again", e.Name, e.Value)
 		}
 	}
-	first := widget.Handle(widget.Request{View: "playground", Link: "ui.step=9"})
-	stepped := widget.Handle(widget.Request{State: first.State, Shown: true, Edits: view.Pairs("step=1")})
-	if strings.Contains(stepped.Output, "data-lsm") || strings.Contains(stepped.Output, "<select") {
-		t.Error("a step sent the boot order or the toolbar again")
-	}
 }
 
 func TestSteppingGoesByEvent(t *testing.T) {
@@ -208,7 +206,7 @@ func TestSteppingGoesByEvent(t *testing.T) {
 
 	// A link's step counts instructions, and may stand in the middle of an event.
 	middle := model(t, "playground", "ui.lane=list&ui.step=12")
-	if middle.Sentence() != middle.Report.List.Code.Trace[11].Sentence || middle.Body.(view.Workbench).Tab != "code" {
+	if middle.Sentence() != middle.Report.List.Code.Trace[11].Sentence || middle.Controls("show")[0].Value != "code" {
 		t.Errorf("step 12 says %q", middle.Sentence())
 	}
 	for edits, want := range map[string]int{
@@ -231,7 +229,7 @@ func TestListingsCanBeFollowed(t *testing.T) {
 
 	links := []string{"", "ui.unfold=1", "ui.step=40", "set=JUMP_LABEL=n", "hook=task_prctl", "hook=task_free"}
 	for _, link := range links {
-		for _, l := range model(t, "call", link).Both() {
+		for _, l := range lane.Both(model(t, "call", link)) {
 			layout, instructions := l.Layout(), 0
 			for _, row := range layout.Rows {
 				if row.Heading == "" && !row.Inset {

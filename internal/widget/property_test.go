@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/lsmlab/lsmlab/engine"
-	"github.com/lsmlab/lsmlab/internal/sheet"
+	"github.com/lsmlab/lsmlab/internal/figure"
 	"github.com/lsmlab/lsmlab/internal/view"
 	"github.com/lsmlab/lsmlab/internal/widget"
 	"github.com/lsmlab/lsmlab/templates"
@@ -36,9 +36,9 @@ var texts = []string{
 
 // TestRandomEdits goes through the registry, so it covers a view from the moment that it is added.
 func TestRandomEdits(t *testing.T) {
-	for i, v := range view.Views() {
+	for i, v := range figure.Views.Figures() {
 		rounds := 1
-		if v.Name == view.Playground {
+		if v.Name == figure.Playground {
 			rounds = playgroundRounds
 		}
 		for round := range rounds {
@@ -70,7 +70,7 @@ func walk(t *testing.T, v *view.View, random *rand.Rand) {
 		}
 		checkSaved(t, m)
 		checkLink(t, m)
-		checkExport(t, m, p)
+		checkForms(t, m, p)
 		checkControls(t, m, p)
 		if t.Failed() {
 			t.Fatalf("after %.200v", made)
@@ -155,7 +155,7 @@ func undoOf(before *view.Model, e view.Edit) []view.Edit {
 }
 
 func checkSaved(t *testing.T, m *view.Model) {
-	again, err := view.Restore(m.Save())
+	again, err := figure.Views.Restore(m.Save())
 	if err != nil || again.Save() != m.Save() {
 		t.Errorf("the saved state does not come back whole: %v", err)
 	}
@@ -164,7 +164,7 @@ func checkSaved(t *testing.T, m *view.Model) {
 // checkLink allows for a link's holding only the part of the command line that bears on security modules.
 func checkLink(t *testing.T, m *view.Model) {
 	link := m.Link()
-	again, problems := view.Open(m.View, link)
+	again, problems := figure.Views.Open(m.View, link)
 	if again.Link() != link || problems != nil {
 		t.Errorf("the link %.200s opens as %.200s. %s", link, again.Link(), problems)
 	}
@@ -174,57 +174,6 @@ func checkLink(t *testing.T, m *view.Model) {
 	if err != nil || !sameReport(here, there) {
 		t.Errorf("the link %.200s opens on another report", link)
 	}
-}
-
-func checkExport(t *testing.T, m *view.Model, p *page) {
-	exported, _, err := m.Export()
-	if err != nil {
-		p.shows("data-lack")
-		return
-	}
-	svg, err := widget.Export(m, "svg")
-	if fault := exportFault("svg", svg); fault != "" {
-		t.Errorf("the SVG: %s %v", fault, err)
-	}
-	figure := m.OnScreen()
-	if figure.Lack != nil {
-		p.shows("data-lack")
-		return
-	}
-	if own, _, _ := figure.Export(); own.Title != exported.Title {
-		t.Errorf("%q is exported in place of %q", exported.Title, own.Title)
-	}
-	// A sheet is on screen whole. Any other figure must at least show each module that its export does.
-	if figure.Body == nil {
-		p.shows(exported.Title)
-	}
-	for _, block := range exported.Blocks {
-		for _, text := range textsOf(block, figure.Body == nil) {
-			p.shows(text)
-		}
-	}
-}
-
-func textsOf(block sheet.Block, whole bool) (texts []string) {
-	switch b := block.(type) {
-	case sheet.Chips:
-		for _, chip := range b.Items {
-			texts = append(texts, chip.LSM)
-		}
-	case sheet.Bars:
-		for _, bar := range b.Rows {
-			if whole {
-				texts = append(texts, bar.Text)
-			}
-		}
-	case sheet.Table:
-		for _, cell := range slices.Concat(b.Rows...) {
-			if whole {
-				texts = append(texts, cell.Text)
-			}
-		}
-	}
-	return texts
 }
 
 // checkControls finds each of a figure's controls on screen. A whole page places its own, on tabs.

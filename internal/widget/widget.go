@@ -5,11 +5,14 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/a-h/templ"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/internal/figure"
+	"github.com/lsmlab/lsmlab/internal/svg"
 	"github.com/lsmlab/lsmlab/internal/text"
 	"github.com/lsmlab/lsmlab/internal/view"
 	"github.com/lsmlab/lsmlab/templates"
@@ -23,8 +26,7 @@ type Request struct {
 	Link   string      `json:"link"`
 	State  string      `json:"state"`
 	Edits  []view.Edit `json:"edits"`
-	Shown  bool        `json:"shown"`  // the page now shows State, so unchanged parts may be left out
-	Width  float64     `json:"width"`  // of the picture that the page shows, among those of its drawing; or 0
+	Shown  bool        `json:"shown"`  // the page now shows State, so what it already has may be left out
 	Export string      `json:"export"` // one of Formats, in place of HTML
 	Sniff  bool        `json:"sniff"`  // only say whether the file that the first edit begins is a kernel image
 }
@@ -55,41 +57,37 @@ func Handle(req Request) (res Response) {
 		return Response{Error: err.Error()}
 	}
 	m, changed := applyAll(start, req.Edits, &res)
-	m.ID, m.Site, m.Holds = req.ID, req.Site, view.Holds{Width: req.Width}
-	if req.Shown && req.State != "" && len(req.Edits) > 0 {
-		m.Over(start, req.Edits)
-	}
-	res.State = m.Save()
-	defer keep(req.ID, res.State, m)
+	m.ID, m.Site = req.ID, req.Site
+	isUpdate := req.Shown && req.State != "" && len(req.Edits) > 0
+	m.PageHasPaste = isUpdate && slices.ContainsFunc(req.Edits, func(e view.Edit) bool {
+		return e.Typed && e.Name == "paste" && e.Value == m.Paste
+	})
 
 	switch {
 	case req.Export != "":
 		res.Output, err = Export(m, req.Export)
-	case changed || !req.Shown || req.State == "" || len(req.Edits) == 0:
+	case changed || !isUpdate:
 		res.Output, err = HTML(templates.Figure(m))
 	}
 	if err != nil {
 		return Response{Error: err.Error()}
 	}
-	links := m.Links()
+	links := figure.LinksOf(m)
 	res.Link, res.Playground, res.Home, res.Share = links.Own, links.Playground, links.Home, links.Share
-	res.View, res.Active = m.View, m.Report.Active
+	res.State, res.View, res.Active = m.Save(), m.View, m.Report.Active
 	return res
 }
 
 // open returns the model that a request starts from.
 func open(req Request, res *Response) (*view.Model, error) {
-	if m := take(req.ID, req.State); m != nil {
-		return m, nil
-	}
 	if req.State != "" {
-		m, err := restore(req.State)
+		m, err := restore(req)
 		if err == nil || req.View == "" {
 			return m, err
 		}
 		// Another release may have saved it. The link still holds most of it.
 	}
-	s, problems := view.Open(req.View, req.Link)
+	s, problems := figure.Views.Open(req.View, req.Link)
 	m, err := view.Show(s)
 	if err != nil {
 		return nil, err
@@ -101,10 +99,13 @@ func open(req Request, res *Response) (*view.Model, error) {
 	return m, nil
 }
 
-func restore(saved string) (*view.Model, error) {
-	s, err := view.Restore(saved)
+func restore(req Request) (*view.Model, error) {
+	s, err := figure.Views.Restore(req.State)
 	if err != nil {
 		return nil, err
+	}
+	if len(req.Edits) > 0 { // each of them builds the figure anew
+		return view.Boot(s)
 	}
 	return view.Show(s)
 }
@@ -127,13 +128,9 @@ func applyAll(m *view.Model, edits []view.Edit, res *Response) (_ *view.Model, c
 	return m, changed
 }
 
-// usualFigure is room for the playground after an edit, in bytes.
-const usualFigure = 40 << 10
-
 // HTML renders a component.
 func HTML(c templ.Component) (string, error) {
 	var b strings.Builder
-	b.Grow(usualFigure)
 	err := c.Render(context.Background(), &b)
 	return b.String(), err
 }
@@ -143,17 +140,16 @@ var Formats = []string{"svg", "json", "txt"}
 
 // Export sets a view as a self-contained image, as data, or as 72-column text.
 func Export(m *view.Model, format string) (string, error) {
-	s, data, err := m.Export()
-	if err != nil {
-		return "", err
+	if m.Lack != nil {
+		return "", m.Lack
 	}
 	switch format {
 	case "svg":
-		return HTML(templates.Picture(m, s))
+		return svg.Sheet(m.Sheet, m.Theme()), nil
 	case "txt":
-		return text.Sheet(s, false), nil
+		return text.Sheet(m.Sheet, false), nil
 	case "json":
-		out, err := json.MarshalIndent(data, "", "  ")
+		out, err := json.MarshalIndent(m.Data, "", "  ")
 		return text.SafeJSON(string(out)) + "\n", err
 	}
 	return "", fmt.Errorf("unknown format %.64q; choose from %s", format, strings.Join(Formats, ", "))

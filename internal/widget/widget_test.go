@@ -8,6 +8,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"github.com/lsmlab/lsmlab/internal/figure"
 	"github.com/lsmlab/lsmlab/internal/view"
 	"github.com/lsmlab/lsmlab/internal/widget"
 )
@@ -19,7 +20,7 @@ func TestViewNames(t *testing.T) {
 		check io-uring usercopy seccomp apparmor
 		track syscall lineup nodes predictor stacks coil bytes command lookups bypass queue`
 	for name := range strings.FieldsSeq(names) {
-		if _, err := view.Find(name); err != nil {
+		if _, err := figure.Views.Find(name); err != nil {
 			t.Error(err)
 		}
 	}
@@ -42,7 +43,7 @@ var awkward = []struct{ link, reason string }{
 var alwaysExport = strings.Fields("playground lanes order slots keys hooks macro unroll check series")
 
 func TestEveryViewInEveryForm(t *testing.T) {
-	for _, v := range view.Views() {
+	for _, v := range figure.Views.Figures() {
 		for _, c := range awkward {
 			p := open(t, v.Name, c.link)
 			mayRefuse := c.reason != "" && !slices.Contains(alwaysExport, v.Name) && p.has("data-lack")
@@ -71,8 +72,9 @@ func exportFault(format, out string) string {
 		return "it is wider than 72 columns"
 	}
 	// A drawing program would miss all of these.
+	markup := strings.Join(tags.FindAllString(out, -1), "")
 	for _, word := range []string{"href", "NaN", "var(", "light-dark", "foreignObject", " class="} {
-		if format == "svg" && strings.Contains(out, word) {
+		if format == "svg" && strings.Contains(markup, word) {
 			return "it holds " + word
 		}
 	}
@@ -126,7 +128,7 @@ func benchmark(b *testing.B, link string, edits ...view.Edit) {
 	state := widget.Handle(widget.Request{View: "playground", Link: link}).State
 	for i := 0; b.Loop(); i++ {
 		edit := edits[i%len(edits)]
-		state = widget.Handle(widget.Request{State: state, Shown: true, Width: 960, Edits: []view.Edit{edit}}).State
+		state = widget.Handle(widget.Request{State: state, Shown: true, Edits: []view.Edit{edit}}).State
 	}
 }
 

@@ -74,9 +74,8 @@ function update(node: Node, want: Node): void {
     node.nodeValue = want.nodeValue;
     return;
   }
-  const wasLeftOut = want.hasAttribute("data-same");
   const isTheScripts = want.matches(keptElements) && node.matches(keptElements);
-  if (wasLeftOut || isTheScripts) return;
+  if (isTheScripts) return;
   matchAttributes(node, want);
   // The script fills a datalist when its field is focused.
   if (!(node instanceof HTMLDataListElement)) matchChildren(node, want);

@@ -15,7 +15,6 @@ export interface Request {
   state: string;
   edits: Edit[];
   shown?: boolean;
-  width?: number;
   export?: string;
   sniff?: boolean;
 }

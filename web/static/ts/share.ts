@@ -1,6 +1,7 @@
 // The Share or embed dialog, which is itself a widget, and its downloads.
 import { closest, make } from "./dom";
 import { wire } from "./inputs";
+import type { Edit } from "./protocol";
 import { Widget } from "./widget";
 
 const types: Record<string, string> = { svg: "image/svg+xml", json: "application/json", txt: "text/plain" };
@@ -50,12 +51,18 @@ function previewed(dialog: Widget): { view: string; link: string; theme: string 
   return { view: attribute("view"), link: attribute("link") + (theme && `&ui.theme=${theme}`), theme };
 }
 
+/** Where the reader has left a drawing's clock, which the engine knows nothing of. */
+function momentOf(figure: Widget): Edit {
+  const slider = figure.root.querySelector<HTMLInputElement>("[data-begun] [data-time]");
+  return { name: "ui.time", value: slider?.value ?? "" };
+}
+
 async function saveExport(dialog: Widget, figure: Widget, format: string): Promise<void> {
   const { view, link, theme } = previewed(dialog);
   const request = { id: `${dialog.root.id}-export`, export: format === "png" ? "svg" : format };
   // A link leaves things out, such as a paste, so the figure's own view is exported from its state.
   const { output, error } = view === figure.view
-    ? await figure.ask({ ...request, edits: [{ name: "ui.theme", value: theme }] })
+    ? await figure.ask({ ...request, edits: [{ name: "ui.theme", value: theme }, momentOf(figure)] })
     : await dialog.ask({ ...request, view, link, state: "" });
   if (error) return dialog.say(error);
   const file = new Blob([output], { type: types[request.export] ?? "" });

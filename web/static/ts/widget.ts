@@ -17,23 +17,6 @@ let widgets = 0;
 export const fieldName = (field: Field | HTMLButtonElement): string => field.name.slice(field.name.indexOf(":") + 1);
 export const isText = (field: Field): boolean => ["text", "search", "textarea"].includes(field.type);
 
-/** A drawing has a picture for each of several widths. This is the width of the one in sight, or 0. */
-function pictureWidth(root: HTMLElement): number {
-  const pictures = [...root.querySelectorAll<SVGSVGElement>(".picture")];
-  // Asking which is visible works out the page's styles, so it is not done when there is only one.
-  const shown = pictures.length === 1 ? pictures[0] : pictures.find((picture) => picture.checkVisibility());
-  return shown?.viewBox.baseVal.width ?? 0;
-}
-
-function onNewWidth(root: HTMLElement, act: () => void): void {
-  let width = 0;
-  new ResizeObserver(([entry]) => {
-    const hasChanged = width !== 0 && entry?.contentRect.width !== width;
-    width = entry?.contentRect.width ?? 0;
-    if (hasChanged) act();
-  }).observe(root);
-}
-
 export class Widget {
   readonly root: HTMLElement;
   readonly engine: Engine;
@@ -57,14 +40,6 @@ export class Widget {
     this.view = view;
     this.link = link;
     root.id ||= `lsm${++widgets}`;
-    onNewWidth(root, () => this.#redraw());
-  }
-
-  /** An edit draws only the picture that is in sight, so another width needs the rest again. */
-  #redraw(): void {
-    if (!this.#state || !this.root.querySelector(".picture:only-child")) return;
-    this.#reload = true;
-    void this.#work();
   }
 
   /** Shows another link, or a state saved from an earlier result. */
@@ -133,7 +108,7 @@ export class Widget {
       const reload = this.#reload;
       this.#reload = false;
       try {
-        const answer = this.ask({ edits, shown: !reload, width: reload ? 0 : pictureWidth(this.root) });
+        const answer = this.ask({ edits, shown: !reload });
         await Promise.resolve(); // the request is now on its way, so measuring costs no time
         const slide = beforeSlide(this.root);
         const response = await answer;

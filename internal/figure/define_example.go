@@ -1,0 +1,62 @@
+package figure
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/lsmlab/lsmlab/internal/view"
+)
+
+// exampleParam chooses what the editor opens on.
+var exampleParam = view.Cosmetic(view.Loosely(
+	view.Choice("example", "Example", "both", "Both", "hook", "A hook", "module", "A module")))
+
+const exampleHook = `/* A new hook: type, default, name, parameters. */
+LSM_HOOK(int, 0, file_export, struct file *file, int flags)
+
+/* A module that exists can join it. */
+LSM_HOOK_INIT(file_export, landlock_file_export)
+`
+
+const exampleModule = `/* A new module, and its callbacks. */
+LSM_HOOK_INIT(file_open, warden_open)
+LSM_HOOK_INIT(file_ioctl, warden_ioctl)
+
+DEFINE_LSM(warden) = {
+	.name = "warden",
+	.order = LSM_ORDER_LAST, /* needs no place in lsm= */
+};
+`
+
+// example returns the text that the editor opens on, in a form that this kernel can take.
+func example(m *view.Model) string {
+	hook, module := exampleHook, exampleModule
+	if !slices.Contains(m.Report.Active, "landlock") {
+		hook = strings.Replace(hook, "landlock_", "capability_", 1)
+	}
+	if slices.Index(view.Options.Releases, m.Report.Kernel.Release) < slices.Index(view.Options.Releases, "6.4") {
+		// There is no LSM_ORDER_LAST yet.
+		module = strings.Replace(module, "LSM_ORDER_LAST", "LSM_ORDER_FIRST", 1)
+	}
+	switch exampleParam.Of(m.State) {
+	case "hook":
+		return hook
+	case "module":
+		return module
+	}
+	return hook + "\n" + module
+}
+
+// definitions is the text in the editor. Until the user has given one, it is the example.
+func definitions(m *view.Model) (text string, isGiven bool) {
+	text, isGiven = m.Definitions()
+	if !isGiven {
+		text = example(m)
+	}
+	return text, isGiven
+}
+
+func editorField(m *view.Model) view.Control {
+	text, _ := definitions(m)
+	return view.Control{Kind: "area", Name: "define", Label: "C source, or a whole patch", Value: text}
+}

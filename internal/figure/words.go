@@ -1,0 +1,82 @@
+package figure
+
+import (
+	"fmt"
+	"maps"
+	"strings"
+
+	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/internal/sheet"
+	"github.com/lsmlab/lsmlab/internal/view"
+)
+
+// These are the phrases, cells and bars that several figures share.
+
+// dispatchOnly goes with every cost.
+const dispatchOnly = "Cycles are estimated, for dispatch alone: every callback is empty and every cache warm."
+
+func kernelTitle(r *engine.Report) string {
+	return "Linux " + r.Kernel.Release + " (catalog " + r.Kernel.Catalog + ")"
+}
+
+func designName(dispatch string) string {
+	if dispatch == engine.Static {
+		return "static calls"
+	}
+	return "lists"
+}
+
+// some lists the first few names.
+func some(names []string) string {
+	const few = 8
+	if len(names) > few+1 {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:few], ", "), len(names)-few)
+	}
+	return strings.Join(names, ", ")
+}
+
+// noteUnpriced adds to a sheet of costs what they leave out on this kernel, if anything.
+func noteUnpriced(s *sheet.Sheet, r *engine.Report) {
+	if r.Mitigations.Unpriced != "" {
+		s.Notes(r.Mitigations.Unpriced)
+	}
+}
+
+func pairBars(p engine.Pair) []sheet.Bar {
+	bar := func(label string, e engine.Estimate, style sheet.Style) sheet.Bar {
+		return sheet.Bar{Label: label, Value: e.Cycles, Low: e.Low, High: e.High, Text: sheet.Cycles(e), Style: style}
+	}
+	bars := []sheet.Bar{bar("list", p.List, sheet.Hatched), bar("static", p.Static, sheet.Solid)}
+	bars[0].Group, bars[0].Detail = p.Name, p.Detail
+	return bars
+}
+
+func hookCell(r *engine.Report, hook string) sheet.Cell {
+	s := r.Scenario
+	s.Hook = hook
+	return sheet.Cell{Text: hook, Mono: true, Link: s.Link()}
+}
+
+func whole(n float64) sheet.Cell { return sheet.Cell{Text: sheet.Whole(n)} }
+
+func number(n float64) sheet.Cell { return sheet.Cell{Text: sheet.Number(n)} }
+
+func para(format string, args ...any) sheet.Para { return sheet.Para(fmt.Sprintf(format, args...)) }
+
+// aboutHook is the builder of a view that is a sheet about the report's hook.
+func aboutHook(write func(*engine.Report) sheet.Sheet) func(*view.Model) error {
+	return func(m *view.Model) error {
+		m.Sheet, m.Data = write(m.Report), CallData(m.Report)
+		return nil
+	}
+}
+
+func anyText(text string) (string, error) { return text, nil }
+
+func merged[M ~map[string]V, V any](all ...M) M {
+	union := M{}
+	for _, m := range all {
+		maps.Copy(union, m)
+	}
+	return union
+}

@@ -1,6 +1,9 @@
 package hosts
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+)
 
 // readPrefix reads "web1: output", as pdsh, clush and pssh -P print it. Under clush -bL the name is a set.
 func (r *reader) readPrefix() bool {
@@ -25,7 +28,8 @@ func (r *reader) readPrefix() bool {
 }
 
 func cutPrefix(line string) (set, output string, ok bool) {
-	line = strings.TrimLeft(line, " \t")
+	line = strings.TrimLeftFunc(line, unicode.IsSpace)
+	line = strings.Replace(line, ":\u00a0", ": ", 1) // as a web page or a chat gives it
 	set, output, ok = strings.Cut(line, ": ")
 	if !ok {
 		set, ok = strings.CutSuffix(line, ":")

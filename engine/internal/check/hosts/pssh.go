@@ -24,7 +24,7 @@ func readStatus(line string) (status, bool) {
 		return status{}, false
 	}
 	number, _ := strconv.Atoi(parts[2])
-	s := status{before: parts[1], number: number, name: parts[4], failure: parts[5]}
+	s := status{before: parts[1], number: number, name: parts[4], failure: strings.TrimSpace(parts[5])}
 	isWhole := isName(s.name) && (parts[3] == "FAILURE") == (s.failure != "")
 	return s, isWhole
 }

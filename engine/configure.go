@@ -20,7 +20,7 @@ func configure(s Scenario) (*build.Build, error) {
 	if err != nil {
 		return nil, err
 	}
-	err = extend(b, s.Define)
+	err = s.extend(b)
 	if err != nil {
 		return nil, err
 	}

@@ -45,7 +45,7 @@ func (e *DefinitionError) Error() string {
 // ReadDefinitions finds LSM_HOOK, DEFINE_LSM, DEFINE_EARLY_LSM and LSM_HOOK_INIT in C source, or in patches
 // as they are mailed. A patch's removed lines remove. Whether the definitions fit a kernel is for [Evaluate] to say.
 func ReadDefinitions(texts ...string) (Definitions, error) {
-	set, err := define.Read(texts)
+	set, err := define.Read(texts, "")
 	if err != nil {
 		return Definitions{}, publicError(err)
 	}
@@ -73,23 +73,23 @@ func publicError(err error) error {
 }
 
 // definedSource returns the definitions alone, or "" if there are none that can be read.
-func definedSource(texts []string) string {
-	if len(texts) == 0 {
+func (s Scenario) definedSource() string {
+	if len(s.Define) == 0 {
 		return ""
 	}
-	set, err := define.Read(texts)
+	set, err := define.Read(s.Define, s.Config)
 	if err != nil {
 		return ""
 	}
 	return set.String()
 }
 
-// extend adds definitions, if there are any, to a build.
-func extend(b *build.Build, texts []string) error {
-	if len(texts) == 0 {
+// extend adds the definitions, if there are any, to a build.
+func (s Scenario) extend(b *build.Build) error {
+	if len(s.Define) == 0 {
 		return nil
 	}
-	set, err := define.Read(texts)
+	set, err := define.Read(s.Define, s.Config)
 	if err != nil {
 		return publicError(err)
 	}

@@ -34,7 +34,7 @@ func (s Scenario) Link() string {
 	for _, entry := range s.Set {
 		w.Add("set", entry)
 	}
-	w.AddIf("define", definedSource(s.Define))
+	w.AddIf("define", s.definedSource())
 	w.AddIf("cmdline", s.publicLine())
 	if s.Profile != nil {
 		w.Profile(s.Profile.custom())

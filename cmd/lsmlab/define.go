@@ -35,6 +35,15 @@ func (c *cli) addDefinitions(texts, paths []string) ([]string, error) {
 	return texts, nil
 }
 
+// configFor reads a config. Definitions may test any of its symbols, so for them it is kept whole.
+func configFor(data []byte, hasDefinitions bool) (string, error) {
+	reduced, err := engine.ReadConfig(data)
+	if err != nil || !hasDefinitions {
+		return reduced, err
+	}
+	return engine.ReadText(data)
+}
+
 // placed returns an error's message, with a fault in a definition placed in its file as a compiler would.
 func (c *cli) placed(err error) string {
 	fault, inDefinitions := errors.AsType[*engine.DefinitionError](err)

@@ -177,7 +177,7 @@ func (c *cli) sideFile(path string) (s engine.Scenario, err error) {
 	}
 	data, err := io.ReadAll(io.LimitReader(whole, engine.MaxInput+1))
 	if err == nil {
-		s.Config, err = engine.ReadConfig(data)
+		s.Config, err = configFor(data, true)
 	}
 	if err != nil {
 		return s, fmt.Errorf("%s: %w", path, err)

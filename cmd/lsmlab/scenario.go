@@ -122,7 +122,7 @@ func (c *cli) setBuild(s *engine.Scenario, preset, path, image string) error {
 			return fmt.Errorf("%s is a kernel image and no config; give it to --image", path)
 		}
 		s.Preset = ""
-		if s.Config, err = engine.ReadConfig(data); err != nil {
+		if s.Config, err = configFor(data, len(s.Define) > 0); err != nil {
 			return fmt.Errorf("%s: %w", path, err)
 		}
 	}

@@ -131,7 +131,7 @@ func evaluateBody(r *http.Request) (string, string, error) {
 	} else if _, err := decoder.Token(); err != io.EOF {
 		return "", "", errors.New("the body has more after its scenario")
 	}
-	if s.Config != "" {
+	if s.Config != "" && len(s.Define) == 0 { // definitions may test any of its symbols
 		s.Config, err = engine.ReadConfig([]byte(s.Config))
 		if err != nil {
 			return "", "", err

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -23,7 +24,10 @@ const (
 
 var errNotText = errors.New("it is not text; unpack it first, or save it as UTF-8")
 
-// Text undoes gzip, the encoding that a byte-order mark names, and foreign line ends.
+// colour matches a terminal's control sequence.
+var colour = regexp.MustCompile("\x1b\\[[0-9;?]*[A-Za-z]")
+
+// Text undoes gzip, the encoding that a byte-order mark names, foreign line ends and a terminal's colours.
 // It leaves every other byte alone, since the kernel would act on it.
 func Text(data []byte) (string, error) {
 	return TextWithin(data, limit.Input, "input")
@@ -55,6 +59,9 @@ func TextWithin(data []byte, most int, what string) (string, error) {
 	text = strings.ReplaceAll(text, bom, "") // concatenated files have one each
 	if strings.Contains(text, "\r") {
 		text = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(text)
+	}
+	if strings.Contains(text, "\x1b[") {
+		text = colour.ReplaceAllString(text, "")
 	}
 	return text, nil
 }

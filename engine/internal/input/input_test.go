@@ -35,6 +35,7 @@ func TestText(t *testing.T) {
 		"CR":               strings.ReplaceAll(clean, "\n", "\r"),
 		"converted twice":  strings.ReplaceAll(clean, "\n", "\r\r\n"),
 		"marks":            bom + strings.Replace(clean, "#", bom+"#", 1),
+		"colour":           strings.Replace(clean, "CONFIG", "\x1b[01;31m\x1b[KCONFIG\x1b[m", 1),
 		"DOS end":          clean + "\x1a",
 		"device tree":      clean + "\x00",
 		"gzip":             zipped(clean),
@@ -50,7 +51,7 @@ func TestText(t *testing.T) {
 }
 
 func TestOtherBytesAreKept(t *testing.T) {
-	for _, text := range []string{"", "a", "caf\xe9 \x1b[31mlsm=bpf\x1b[0m\a\n", "^C\x03\n"} {
+	for _, text := range []string{"", "a", "caf\xe9 lsm=bpf\a\n", "^C\x03\n"} {
 		if got, err := Text([]byte(text)); got != text || err != nil {
 			t.Errorf("%q became %q, %v", text, got, err)
 		}

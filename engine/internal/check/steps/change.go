@@ -21,13 +21,6 @@ var plainWord = regexp.MustCompile(`^[\w.,=/-]+$`)
 // needsQuotes reports whether a word would need quoting in a shell, YAML, TOML or Nix.
 func needsQuotes(word string) bool { return !plainWord.MatchString(word) }
 
-// plain drops the words that would need quoting, so that nobody's text can become a command.
-func (c Change) plain() Change {
-	c.Set = slices.DeleteFunc(slices.Clone(c.Set), needsQuotes)
-	c.Unset = slices.DeleteFunc(slices.Clone(c.Unset), needsQuotes)
-	return c
-}
-
 func (c Change) parameters() string { return strings.Join(c.Set, " ") }
 
 // names lists the parameters whose present values go.

@@ -48,10 +48,12 @@ type method struct {
 // An edit is the steps that change the settings, and those that change them back.
 type edit struct{ apply, undo []Step }
 
-// Recipe returns the steps that make the change on a machine. It has none if there is nothing to change.
+// Recipe returns the steps that make the change on a machine. It has none if there is
+// nothing to change, or if a parameter would need quoting: nobody's text may become a command.
 func (s System) Recipe(machine Machine, c Change) Recipe {
-	t := task{c.plain(), machine}
-	if len(t.names()) == 0 && !t.Pending {
+	t := task{c, machine}
+	isEmpty := len(t.names()) == 0 && !t.Pending
+	if isEmpty || slices.ContainsFunc(slices.Concat(t.Set, t.Unset), needsQuotes) {
 		return Recipe{}
 	}
 	t.family = cmp.Or(s.family, t.family)

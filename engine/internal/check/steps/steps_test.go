@@ -159,7 +159,7 @@ func TestCommandsAreWholeAndHoldNoUsersText(t *testing.T) {
 	var commands []string
 	for _, s := range All() {
 		for _, running := range []string{"", byGRUB + " lsm=" + odd, byLoader + " apparmor=0"} {
-			for _, c := range []Change{addBPF, {Unset: []string{"lsm", odd}}, {Pending: true}, {Set: []string{odd, "a=1"}}} {
+			for _, c := range []Change{addBPF, {Unset: []string{"lsm"}}, {Pending: true}} {
 				for _, release := range []string{"", "6.8.0-52-generic", "6.17.5-arch1-1"} {
 					r := s.Recipe(survey(Clues{Release: release, Running: running}), c)
 					if len(r.Apply) == 0 || len(r.Apply) > 5 || len(r.Undo) == 0 || strings.Contains(printed(r.Apply), "any =") {
@@ -173,6 +173,9 @@ func TestCommandsAreWholeAndHoldNoUsersText(t *testing.T) {
 				}
 			}
 		}
+	}
+	if r := recipeFor(t, "ubuntu", Clues{}, Change{Set: []string{"lsm=" + odd, "a=1"}}); r.Apply != nil {
+		t.Errorf("a parameter that needs quotes has steps:\n%s", printed(r.Apply))
 	}
 	script := strings.Join(commands, "\n")
 	if strings.Contains(script, odd) || strings.Contains(script, "sed ") {

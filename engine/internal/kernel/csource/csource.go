@@ -4,8 +4,6 @@
 // It is no compiler: it knows comments, strings, conditionals and a few macros.
 package csource
 
-import "github.com/lsmlab/lsmlab/engine/internal/input/lex"
-
 // A File is what one text defines, each list in the order of the text.
 type File struct {
 	Hooks   []Hook
@@ -13,6 +11,7 @@ type File struct {
 	Inits   []Init
 	Exports []string // the functions under EXPORT_SYMBOL
 	Faults  []Fault
+	Slips   []Fault // uses of what looks like one of the macros, and is not
 }
 
 // A Place is where a definition stands.
@@ -39,6 +38,9 @@ type Module struct {
 
 	Early   bool
 	EarlyIf []string // for a pair, the conditions under which it is early
+
+	Order string   // as written; may be empty
+	Flags []string // as written
 
 	First, Last bool
 	Exclusive   bool
@@ -92,5 +94,5 @@ func Conditions(text string) []string {
 
 // IsIdentifier reports whether s is a name that C allows.
 func IsIdentifier(s string) bool {
-	return s != "" && !lex.IsDigit(s[0]) && wordEnd(s, 0) == len(s)
+	return s != "" && !isDigit(s[0]) && wordEnd(s, 0) == len(s)
 }

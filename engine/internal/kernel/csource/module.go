@@ -68,6 +68,9 @@ func (s *scanner) readHandlers() {
 // complete reads a module's fields, which may refer to anything else in the text.
 func (s *scanner) complete(m *Module) {
 	m.Name, m.Unseen = s.name(m)
+	m.Order = firstWord(field(m.fields, "order"))
+	m.Flags = strings.FieldsFunc(field(m.fields, "flags"), func(c rune) bool { return strings.ContainsRune("|() \t\n", c) })
+	m.Flags = slices.DeleteFunc(m.Flags, func(word string) bool { return !strings.HasPrefix(word, "LSM_") })
 	m.First = strings.Contains(m.fields, "LSM_ORDER_FIRST")
 	m.Last = strings.Contains(m.fields, "LSM_ORDER_LAST")
 	m.Exclusive = strings.Contains(m.fields, "LSM_FLAG_EXCLUSIVE")
@@ -93,6 +96,10 @@ func field(fields, name string) string {
 	for _, rest := range after(fields, name) {
 		value, assigned := strings.CutPrefix(strings.TrimSpace(rest), "=")
 		if assigned {
+			value = strings.TrimSpace(value)
+			if strings.HasPrefix(value, `"`) {
+				return value[:literalEnd(value, 0)]
+			}
 			value, _, _ = strings.Cut(value, ",")
 			return strings.TrimSpace(value)
 		}

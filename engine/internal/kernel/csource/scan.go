@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lsmlab/lsmlab/engine/internal/input/lex"
+	"github.com/lsmlab/lsmlab/engine/internal/input/spell"
 )
 
 // These bounds keep the work linear on any text. Real source is far inside them.
@@ -52,7 +52,7 @@ func (s *scanner) run() {
 		case c == ';':
 			s.array = ""
 			s.at++
-		case lex.IsWord(c):
+		case isWord(c):
 			s.word()
 		default:
 			s.at++
@@ -155,6 +155,27 @@ func (s *scanner) word() {
 		if !inDefine {
 			s.macro(name, false)
 		}
+	default:
+		if !inDefine && (strings.HasPrefix(name, "LSM_H") || strings.HasPrefix(name, "DEFINE_")) {
+			s.slip(name)
+		}
+	}
+}
+
+// slip notes a use of a macro whose name is nearly one that defines something. To pass over it would lose that.
+func (s *scanner) slip(name string) {
+	const mostEdits = 2
+	isUse := strings.HasPrefix(strings.TrimLeft(s.ahead(s.at), " \t"), "(")
+	if !isUse || len(s.Slips) == mostFaults {
+		return
+	}
+	nearest, edits := spell.Nearest(name, []string{"LSM_HOOK", "LSM_HOOK_INIT", "DEFINE_LSM", "DEFINE_EARLY_LSM"})
+	if strings.HasPrefix(name, "LSM_HOOK_IN") {
+		nearest, edits = "LSM_HOOK_INIT", 1
+	}
+	if edits <= mostEdits {
+		message := fmt.Sprintf("unknown macro %s; the nearest is %s", spell.Quote(name), nearest)
+		s.Slips = append(s.Slips, Fault{Place{s.line, s.line, s.conditions}, message})
 	}
 }
 

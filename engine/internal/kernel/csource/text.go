@@ -1,10 +1,6 @@
 package csource
 
-import (
-	"strings"
-
-	"github.com/lsmlab/lsmlab/engine/internal/input/lex"
-)
+import "strings"
 
 // Uncomment replaces comments with spaces. Lines and offsets stay as they were.
 func Uncomment(text string) string {
@@ -67,9 +63,17 @@ func literalEnd(text string, i int) int {
 	return len(text)
 }
 
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+// isWord reports whether c may be part of an identifier.
+func isWord(c byte) bool {
+	isLetter := 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
+	return isLetter || isDigit(c) || c == '_'
+}
+
 // wordEnd returns the offset after the identifier or number that starts at i.
 func wordEnd(text string, i int) int {
-	for i < len(text) && lex.IsWord(text[i]) {
+	for i < len(text) && isWord(text[i]) {
 		i++
 	}
 	return i
@@ -97,7 +101,7 @@ func after(text, name string) []string {
 		}
 		start := at + found
 		at = wordEnd(text, start+len(name))
-		startsWord := start == 0 || !lex.IsWord(text[start-1])
+		startsWord := start == 0 || !isWord(text[start-1])
 		if startsWord && at == start+len(name) {
 			rests = append(rests, text[at:])
 		}

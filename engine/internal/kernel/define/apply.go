@@ -103,13 +103,36 @@ func (e *editor) modules() error {
 			return change.errorf("LSM_ORDER_LAST came with %s; before that, a module starts only if it is listed",
 				release.OrderLast)
 		case change.Was == nil:
-			e.draft.Modules = slices.Insert(e.draft.Modules, e.linkPlace(change), *change.Now)
-			e.countSlot(change.Now, +1)
+			e.addModule(change)
 		case change.Now == nil:
 			e.countSlot(&e.draft.Modules[i], -1)
 			e.draft.Modules = slices.Delete(e.draft.Modules, i, i+1)
 		default:
 			amend(&e.draft.Modules[i], change.Was, change.Now)
+		}
+	}
+	return nil
+}
+
+// addModule links a new module. If its guard fails, it is one that is not built.
+func (e *editor) addModule(change Module) {
+	m := *change.Now
+	fails := func(term string) bool { return !e.base.Config.Holds([]string{term}) }
+	if i := slices.IndexFunc(change.Guard, fails); i >= 0 {
+		m.Symbol = change.Guard[i]
+		if symbol, mustBeOff := strings.CutPrefix(m.Symbol, "!"); mustBeOff {
+			m.Symbol = symbol + "=n" // which is never on, and reads well in "needs CONFIG_…"
+		}
+	}
+	e.draft.Modules = slices.Insert(e.draft.Modules, e.linkPlace(change), m)
+	e.countSlot(&m, +1)
+}
+
+// moduleOf returns a callback's module, or nil. An array tells only how the name is spelt in C.
+func moduleOf(c Callback, in *catalog.Catalog) *catalog.Module {
+	for i := range in.Modules {
+		if identifier(in.Modules[i].Name) == identifier(c.Module) {
+			return &in.Modules[i]
 		}
 	}
 	return nil
@@ -138,8 +161,8 @@ func (e *editor) countSlot(m *catalog.Module, by int) {
 
 func (e *editor) removeCallbacks() error {
 	for _, c := range e.RemovedCallbacks {
-		m := e.draft.Module(c.Module)
-		if m == nil && e.base.Catalog.Module(c.Module) != nil {
+		m := moduleOf(c, &e.draft)
+		if m == nil && moduleOf(c, e.base.Catalog) != nil {
 			continue // it went with its module
 		}
 		i := -1
@@ -183,11 +206,12 @@ func (e *editor) followHooks() error {
 
 func (e *editor) addCallbacks() error {
 	for _, c := range e.Callbacks {
-		m := e.draft.Module(c.Module)
+		m := moduleOf(c, &e.draft)
 		sameCallback := func(r catalog.Registration) bool { return c.is(r) && slices.Equal(r.Guard, c.Guard) }
 		switch {
 		case m == nil:
-			return c.errorf("%s belongs to the module %s, which %s does not have", c.Name, c.Module, e.draft.Name)
+			return c.errorf("%s belongs to the module %s, which has no DEFINE_LSM here, and which %s does not have",
+				c.Name, c.Module, e.draft.Name)
 		case e.hookIndex(c.Hook) < 0:
 			return c.errorf("%v", e.unknownHook(c.Hook))
 		case strings.HasPrefix(c.Name, catalog.StubPrefix):

@@ -26,6 +26,10 @@ func (r *reader) callbacks(old, now *reading) error {
 			switch {
 			case !compiled || !side.touches(source.Line, source.LastLine):
 				continue
+			case source.EveryHook && source.Callback == catalog.StubPrefix:
+				r.editsStubs = true
+				r.assume("The change to the macro that gives bpf its stubs is passed over.")
+				continue
 			case source.EveryHook:
 				return at.errorf("a callback on every hook, from a macro, is not read; write an LSM_HOOK_INIT for each")
 			case max(len(source.Hook), len(source.Callback)) > limit.DefinedName:
@@ -61,7 +65,7 @@ func (r *reader) adopt() error {
 	}
 	for _, o := range r.orphans {
 		o.Module = r.owner(o, names)
-		if !csource.IsIdentifier(o.Module) || len(o.Module) > limit.DefinedName {
+		if !isModuleName(o.Module) {
 			return o.errorf("nothing says whose callback %s is; begin its name with its module's, "+
 				"or put it in that module's array, as in: struct security_hook_list selinux_hooks[] = { … };", o.Name)
 		}
@@ -77,27 +81,28 @@ func (r *reader) adopt() error {
 // owner tells a callback's module from the surest clue that there is.
 func (r *reader) owner(o orphan, names []string) string {
 	arrayName, conventional := strings.CutSuffix(o.array, "_hooks")
-	if conventional && slices.Contains(names, arrayName) {
-		return arrayName
-	}
-	if o.path != "" {
-		owner := r.ownerOfFile(o.path, names)
-		if owner != "" {
-			return owner
+	for _, name := range names {
+		if conventional && identifier(name) == arrayName {
+			return name
 		}
 	}
-	owner := longestPrefix(o.Name, names)
-	if owner == "" {
-		owner = r.definedNear(o.Position)
+	owner := cmp.Or(r.ownerOfFile(o.path, names), longestPrefix(o.Name, names), longestPrefix(o.array, names))
+	if owner != "" {
+		return owner
 	}
-	if owner == "" && conventional {
+	near := r.definedNear(o)
+	isOwnArray := func(other orphan) bool { return other.array == identifier(near)+"_hooks" }
+	if conventional && (near == "" || slices.ContainsFunc(r.orphans, isOwnArray)) {
 		return arrayName // perhaps a module that only this kernel's image has
 	}
-	return owner
+	return near
 }
 
 // ownerOfFile returns the module that a file of the kernel's tree belongs to.
 func (r *reader) ownerOfFile(file string, names []string) string {
+	if file == "" {
+		return ""
+	}
 	folder := path.Dir(file)
 	for _, h := range r.homes {
 		if h.path == file {
@@ -118,21 +123,25 @@ func (r *reader) ownerOfFile(file string, names []string) string {
 	return ""
 }
 
+// longestPrefix returns the module whose name begins a callback's or an array's.
 func longestPrefix(callback string, names []string) string {
 	longest := ""
 	for _, name := range names {
-		if len(name) > len(longest) && strings.HasPrefix(callback, name+"_") {
+		if len(name) > len(longest) && strings.HasPrefix(callback, identifier(name)+"_") {
 			longest = name
 		}
 	}
 	return longest
 }
 
-// definedNear returns the module defined next after a position, as a module's source has it, or else the last one.
-func (r *reader) definedNear(at Position) string {
+// definedNear returns the module that a callback's own file defines next, as a module's source has it, or else last.
+func (r *reader) definedNear(o orphan) string {
 	last := ""
 	for _, h := range r.homes {
-		if h.Text > at.Text || h.Text == at.Text && h.Line >= at.Line {
+		if h.Text != o.Text || h.path != o.path {
+			continue
+		}
+		if h.Line >= o.Line {
 			return h.module
 		}
 		last = h.module

@@ -14,6 +14,8 @@ type Set struct {
 	Modules                     []Module
 	Callbacks, RemovedCallbacks []Callback
 
+	Unset []string // symbols that guard a definition, are off, and are not among kconfig.Symbols
+
 	Skipped     []string // the files of a patch that hold no definition
 	Assumptions []string // each as a sentence
 }
@@ -41,6 +43,7 @@ type Module struct {
 	Name     string
 	Was, Now *catalog.Module // with no callbacks
 	After    string          // the module that it is linked behind; if empty, it is linked last
+	Guard    []string        // of a module that is added
 }
 
 // A Callback is one LSM_HOOK_INIT.

@@ -68,8 +68,11 @@ func (s *Set) notes() []string {
 		}
 	}
 	notes := []string{"The definitions " + strings.Join(clauses, "; they ") + ". " + s.PassedOver()}
-	if slices.ContainsFunc(s.Modules, func(m Module) bool { return m.Was == nil }) {
+	if slices.ContainsFunc(s.Modules, func(m Module) bool { return m.Was == nil && m.Guard == nil }) {
 		notes = append(notes, "A new module is taken to be built, and to be counted in MAX_LSM_COUNT.")
+	}
+	if len(s.Unset) > 0 {
+		notes = append(notes, "What needs CONFIG_"+strings.Join(s.Unset, " or CONFIG_")+" is not built, as that is not set.")
 	}
 	if len(s.Hooks) > len(s.RemovedHooks) {
 		notes = append(notes, "A new hook is taken to have a plain wrapper, security_NAME, that stops at the first "+

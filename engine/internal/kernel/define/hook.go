@@ -9,7 +9,6 @@ import (
 	"github.com/lsmlab/lsmlab/engine/internal/input/spell"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/catalog"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/csource"
-	"github.com/lsmlab/lsmlab/engine/internal/kernel/kconfig"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/release"
 )
 
@@ -127,40 +126,4 @@ func neighboursGuard(side *reading, index int, unchanged map[string]bool) []stri
 		return known.Guard
 	}
 	return nil
-}
-
-// guard reduces preprocessor conditions to the Kconfig symbols that lsmlab reads. Any other
-// condition is taken to hold, so compiled is false for its #else, as it is under "#if 0".
-func (r *reader) guard(conditions []string) (guard []string, compiled bool) {
-	for _, condition := range conditions {
-		if strings.HasSuffix(condition, " branch)") {
-			return nil, false
-		}
-		terms := strings.Split(condition, "&&")
-		if strings.Contains(condition, "||") {
-			terms = []string{condition}
-		}
-		for _, term := range terms {
-			macro, negated, simple := csource.Term(term)
-			name, isConfig := strings.CutPrefix(macro, "CONFIG_")
-			symbol, known := kconfig.Canonical(name)
-			switch {
-			case simple && isConfig && known && negated:
-				guard = append(guard, "!"+symbol)
-			case simple && isConfig && known:
-				guard = append(guard, symbol)
-			case macro == "0" || macro == "1":
-				if (macro == "0") != negated {
-					return nil, false
-				}
-			case simple && negated && strings.HasSuffix(strings.TrimRight(macro, "_"), "_H"): // an include guard
-			case simple && negated:
-				return nil, false
-			default:
-				r.assume("The condition " + spell.Quote(strings.TrimSpace(term)) + " is assumed to hold.")
-			}
-		}
-	}
-	slices.Sort(guard)
-	return slices.DeleteFunc(slices.Compact(guard), func(term string) bool { return term == "SECURITY" }), true
 }

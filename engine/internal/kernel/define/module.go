@@ -2,9 +2,11 @@ package define
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/lsmlab/lsmlab/engine/internal/input/limit"
 	"github.com/lsmlab/lsmlab/engine/internal/input/spell"
@@ -24,14 +26,13 @@ func (r *reader) modules(old, now *reading) error {
 	for _, side := range []*reading{old, now} {
 		for _, source := range side.Modules {
 			at := side.position(source.Place)
-			_, compiled := r.guard(source.Conditions)
+			guard, compiled := r.guard(source.Conditions)
 			if !compiled {
 				continue
 			}
 			source.Name = r.name(source, side.hunk.path)
-			if !csource.IsIdentifier(source.Name) || len(source.Name) > limit.DefinedName {
-				return at.errorf("a module's name must be a C identifier of at most %d characters, not %s",
-					limit.DefinedName, spell.Quote(source.Name))
+			if fault := r.faultIn(source); fault != "" && side.touches(source.Line, source.LastLine) {
+				return at.errorf("%s", fault)
 			}
 			r.homes = append(r.homes, home{at, source.Name, side.hunk.path})
 			m := r.newModule(source)
@@ -42,7 +43,7 @@ func (r *reader) modules(old, now *reading) error {
 			case pair >= 0:
 				changes[pair].Position, changes[pair].Now = at, m
 			default:
-				changes = append(changes, Module{Position: at, Name: m.Name, Now: m})
+				changes = append(changes, Module{Position: at, Name: m.Name, Now: m, Guard: guard})
 			}
 			if len(r.homes) > limit.Defined {
 				return at.errorf("there are more than the limit of %d definitions", limit.Defined)
@@ -63,6 +64,46 @@ func (r *reader) modules(old, now *reading) error {
 		}
 	}
 	return nil
+}
+
+// faultIn says what is wrong with a DEFINE_LSM, or returns "".
+func (r *reader) faultIn(m csource.Module) string {
+	orders := []string{"LSM_ORDER_FIRST", "LSM_ORDER_MUTABLE", "LSM_ORDER_LAST"}
+	flags := []string{"LSM_FLAG_LEGACY_MAJOR", "LSM_FLAG_EXCLUSIVE"}
+	if !isModuleName(m.Name) {
+		return fmt.Sprintf("a module's name may have up to %d characters, but no comma, quote or backslash; this is %s",
+			limit.DefinedName, spell.Quote(m.Name))
+	}
+	if m.Order != "" && m.Order != "0" && !slices.Contains(orders, m.Order) {
+		return spell.Unknown("order", m.Order, orders).Error()
+	}
+	for _, flag := range m.Flags {
+		defines := func(text string) bool { return strings.Contains(text, "define "+flag) }
+		if !slices.Contains(flags, flag) && !slices.ContainsFunc(r.texts, defines) {
+			return spell.Unknown("flag", flag, flags).Error()
+		}
+	}
+	return ""
+}
+
+// isModuleName accepts any string that can stand in a list, and in C without an escape.
+func isModuleName(name string) bool {
+	isOdd := func(c rune) bool { return !unicode.IsPrint(c) || strings.ContainsRune(`,"\`, c) }
+	return name != "" && len(name) <= limit.DefinedName && !strings.ContainsFunc(name, isOdd)
+}
+
+// identifier spells a module's name as its source would in the names of functions: exec-gate is exec_gate.
+func identifier(name string) string {
+	spelt := strings.Map(func(c rune) rune {
+		if csource.IsIdentifier("_" + string(c)) {
+			return c
+		}
+		return '_'
+	}, name)
+	if !csource.IsIdentifier(spelt) {
+		return "_" + spelt
+	}
+	return spelt
 }
 
 // name returns a module's name, which its own hunk may not show.
@@ -130,7 +171,7 @@ func sameModule(a, b *catalog.Module) bool {
 
 // merge adds a change to those before it, as when one patch of a series amends another.
 func (r *reader) merge(change Module) error {
-	i := slices.IndexFunc(r.Modules, func(m Module) bool { return m.Name == change.Name })
+	i := slices.IndexFunc(r.Modules, func(m Module) bool { return identifier(m.Name) == identifier(change.Name) })
 	if i < 0 {
 		r.Modules = append(r.Modules, change)
 		return nil
@@ -142,7 +183,7 @@ func (r *reader) merge(change Module) error {
 	case change.Was != nil && earlier.Now == nil:
 		return change.errorf("the module %s has already been removed", change.Name)
 	case change.Was == nil || change.Now == nil:
-		earlier.Now = change.Now
+		earlier.Now, earlier.Guard = change.Now, change.Guard
 	default:
 		amend(earlier.Now, change.Was, change.Now)
 	}
@@ -201,7 +242,7 @@ func (r *reader) readLinkComments(text string) {
 		}
 		words := strings.Fields(line[len(linkComment):])
 		if len(words) == 3 && words[1] == "after" && slices.Contains(catalog.KnownModules(), words[2]) {
-			r.after[words[0]] = words[2]
+			r.after[identifier(words[0])] = words[2]
 		}
 	}
 }
@@ -216,7 +257,7 @@ func (r *reader) placeModules() {
 			}
 			file := strings.TrimSuffix(path.Base(h.path), ".c")
 			folder := path.Base(path.Dir(h.path))
-			m.After = cmp.Or(r.after[m.Name], r.after[folder], r.after[file])
+			m.After = cmp.Or(r.after[identifier(m.Name)], r.after[folder], r.after[file])
 		}
 	}
 }

@@ -1,8 +1,6 @@
 package define
 
 import (
-	"io"
-	"mime/quotedprintable"
 	"slices"
 	"strconv"
 	"strings"
@@ -52,42 +50,6 @@ func (h *hunk) add(sign byte, line string, number int) {
 	}
 }
 
-// unmail undoes what mailers and web pages do to a text.
-func unmail(text string, at Position) (string, error) {
-	text = strings.TrimPrefix(text, "\ufeff")
-	text = strings.ReplaceAll(text, "\r\n", "\n")
-	if strings.Contains(text, "\nContent-Transfer-Encoding: quoted-printable") {
-		text = unquote(text)
-	}
-	text = strings.ReplaceAll(text, "\u00a0", " ")
-	switch {
-	case isPatch(text):
-	case strings.Contains(text, "\nContent-Transfer-Encoding: base64"):
-		return "", at.errorf("this mail is encoded in base64; git mailinfo will take the patch out of it")
-	case strings.Contains(text, "> @@ -") || strings.Contains(text, ">@@ -"):
-		return "", at.errorf("this is a reply that quotes a patch, perhaps in part; give the patch itself")
-	case strings.Contains(text, " @@ -") || strings.Contains(text, "\t@@ -"):
-		return "", at.errorf("this patch is indented; each of its lines must begin in the first column")
-	}
-	return text, nil
-}
-
-// unquote decodes each mail of a mailbox that says it is quoted-printable. One that cannot be decoded is left alone.
-func unquote(mailbox string) string {
-	mails := strings.Split(mailbox, "\nFrom ")
-	for i, mail := range mails {
-		header, body, _ := strings.Cut(mail, "\n\n")
-		if !strings.Contains(header, "quoted-printable") {
-			continue
-		}
-		decoded, err := io.ReadAll(quotedprintable.NewReader(strings.NewReader(body)))
-		if err == nil {
-			mails[i] = header + "\n\n" + string(decoded)
-		}
-	}
-	return strings.Join(mails, "\nFrom ")
-}
-
 func isPatch(text string) bool {
 	return strings.HasPrefix(text, "@@ ") || strings.Contains(text, "\n@@ ")
 }
@@ -133,7 +95,7 @@ type patchReader struct {
 	current *hunk
 	owed    int  // lines that the hunk's header promises and that are yet to come, on both sides together
 	sign    byte // of the line before
-	open    bool // that line left a parenthesis open
+	open    bool // that line left a parenthesis open, or was nothing but its sign
 }
 
 func (p *patchReader) beginFile(old, new string) {
@@ -175,17 +137,20 @@ func (p *patchReader) beginHunk(header string) {
 // line reads one line of a hunk. People edit patches by hand, so the header's counts are only a hint.
 func (p *patchReader) line(line string, number int) {
 	signed := strings.HasPrefix(line, "+") || strings.HasPrefix(line, "-") || strings.HasPrefix(line, " ")
+	beginsSignature := line == "-- " || line == "--"
 	switch {
-	case line == "-- " || strings.HasPrefix(line, "diff ") || strings.HasPrefix(line, "From "):
+	case beginsSignature || strings.HasPrefix(line, "diff ") || strings.HasPrefix(line, "From "):
 		p.current = nil
 	case strings.HasPrefix(line, `\`): // "No newline at end of file"
 	case signed:
 		p.take(line[0], line[1:], number)
 	case line == "" || line[0] == '\t':
 		p.take(' ', line, number) // a mailer dropped the space that begins a line of context
-	case p.owed > 0 || p.open:
+	case p.open:
 		p.current.add(p.sign, line, number) // a mailer wrapped the line before
 		p.open = false
+	case p.owed > 0:
+		p.current.add(' ', line, number) // a web page dropped the indentation of a line of context
 	default:
 		p.current = nil
 	}
@@ -194,7 +159,7 @@ func (p *patchReader) line(line string, number int) {
 func (p *patchReader) take(sign byte, line string, number int) {
 	p.current.add(sign, line, number)
 	p.sign = sign
-	p.open = strings.Count(line, "(") > strings.Count(line, ")")
+	p.open = strings.Count(line, "(") > strings.Count(line, ")") || sign != ' ' && strings.TrimSpace(line) == ""
 	p.owed--
 	if sign == ' ' {
 		p.owed--

@@ -16,6 +16,7 @@ func (s *Set) String() string {
 			b.WriteString(sign + line + "\n")
 		}
 	}
+	write(undefine, s.Unset)
 	for _, h := range s.RemovedHooks {
 		write("-", []string{h.line()})
 	}
@@ -30,9 +31,11 @@ func (s *Set) String() string {
 	for _, m := range s.Modules {
 		write("-", moduleLines(m.Was))
 		if m.After != "" {
-			write(linkComment, []string{m.Name + " after " + m.After})
+			write(linkComment, []string{identifier(m.Name) + " after " + m.After})
 		}
-		write("", moduleLines(m.Now))
+		if m.Now != nil {
+			write("", guarded(m.Guard, moduleLines(m.Now)...))
+		}
 	}
 	return b.String()
 }
@@ -69,7 +72,7 @@ func callbackLines(callbacks []Callback) []string {
 	var lines []string
 	for i, c := range callbacks {
 		if i == 0 || callbacks[i-1].Module != c.Module {
-			lines = append(lines, "struct security_hook_list "+c.Module+"_hooks[] = {")
+			lines = append(lines, "struct security_hook_list "+identifier(c.Module)+"_hooks[] = {")
 		}
 		lines = append(lines, guarded(c.Guard, "\tLSM_HOOK_INIT("+c.Hook+", "+c.Name+"),")...)
 		if i == len(callbacks)-1 || callbacks[i+1].Module != c.Module {
@@ -85,6 +88,7 @@ func moduleLines(m *catalog.Module) []string {
 		return nil
 	}
 	var lines []string
+	id := identifier(m.Name)
 	fields := []string{`.name = "` + m.Name + `"`}
 	switch {
 	case m.First:
@@ -103,14 +107,14 @@ func moduleLines(m *catalog.Module) []string {
 		fields = append(fields, ".flags = "+strings.Join(flags, " | "))
 	}
 	if m.Xattr {
-		lines = append(lines, "struct lsm_blob_sizes "+m.Name+"_blobs = { .lbs_xattr_count = 1 };")
-		fields = append(fields, ".blobs = &"+m.Name+"_blobs")
+		lines = append(lines, "struct lsm_blob_sizes "+id+"_blobs = { .lbs_xattr_count = 1 };")
+		fields = append(fields, ".blobs = &"+id+"_blobs")
 	}
 	if m.Off || len(m.Parameters) > 0 {
 		lines = append(lines, parameterLines(m)...)
-		fields = append(fields, ".enabled = &"+m.Name+"_enabled")
+		fields = append(fields, ".enabled = &"+id+"_enabled")
 	}
-	early, ordinary := "DEFINE_EARLY_LSM("+m.Name+") = {", "DEFINE_LSM("+m.Name+") = {"
+	early, ordinary := "DEFINE_EARLY_LSM("+id+") = {", "DEFINE_LSM("+id+") = {"
 	switch {
 	case m.EarlyIf != "":
 		lines = append(lines, "#ifdef CONFIG_"+m.EarlyIf, early, "#else", ordinary, "#endif")
@@ -123,13 +127,14 @@ func moduleLines(m *catalog.Module) []string {
 }
 
 func parameterLines(m *catalog.Module) []string {
-	variable, initial := m.Name+"_enabled", "1"
+	id := identifier(m.Name)
+	variable, initial := id+"_enabled", "1"
 	if m.Off {
 		initial = "0"
 	}
 	lines := []string{"int " + variable + " = " + initial + ";"}
 	for i, p := range m.Parameters {
-		handler, parser := m.Name+"_setup"+strconv.Itoa(i), "kstrtoint(text, 0, &"
+		handler, parser := id+"_setup"+strconv.Itoa(i), "kstrtoint(text, 0, &"
 		if p.Boolean {
 			parser = "kstrtobool(text, &"
 		}

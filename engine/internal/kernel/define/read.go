@@ -4,41 +4,72 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/lsmlab/lsmlab/engine/internal/input/limit"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/csource"
+	"github.com/lsmlab/lsmlab/engine/internal/kernel/kconfig"
 )
 
 // Read finds what some texts define. Each is C source or a patch; together they are one change.
-func Read(texts []string) (*Set, error) {
-	size := 0
-	for _, text := range texts {
-		size += len(text)
-	}
-	switch {
-	case len(texts) > limit.Actions:
+// config is the text of the kernel's config, if there is one. It settles conditions on symbols of the texts' own.
+func Read(texts []string, config string) (*Set, error) {
+	if len(texts) > limit.Actions {
 		return nil, Position{}.errorf("definitions may come in at most %d texts", limit.Actions)
-	case size > limit.Definitions:
-		return nil, Position{}.errorf("the definitions are larger than the limit of %d MiB", limit.Definitions>>20)
 	}
-	r := &reader{texts: texts, defines: map[string]bool{}, exports: map[string]bool{}, after: map[string]string{}}
-	for i, text := range texts {
+	r := &reader{
+		config:    sync.OnceValue(func() *kconfig.Config { return kconfig.ParseEvery(config) }),
+		undefined: map[string]bool{},
+		defines:   map[string]bool{},
+		exports:   map[string]bool{},
+		after:     map[string]string{},
+	}
+	err := r.decode(texts)
+	if err != nil {
+		return nil, err
+	}
+	for i, text := range r.texts {
 		err := r.text(text, i)
 		if err != nil {
 			return nil, err
 		}
 	}
-	err := r.finish()
+	err = r.finish()
 	if err != nil {
 		return nil, err
 	}
 	return &r.Set, nil
 }
 
+// decode makes the texts plain, and reads the lines that bear on them all.
+func (r *reader) decode(texts []string) error {
+	size := 0
+	for i, text := range texts {
+		text, err := plain(text)
+		if err != nil {
+			return Position{Text: i}.errorf("%v", err)
+		}
+		size += len(text)
+		if size > limit.Definitions {
+			return Position{}.errorf("the definitions are larger than the limit of %d MiB", limit.Definitions>>20)
+		}
+		if cause := damage(text); cause != "" {
+			return Position{Text: i}.errorf("%s", cause)
+		}
+		r.texts = append(r.texts, text)
+		r.readLinkComments(text)
+		r.readUndefines(text)
+	}
+	return nil
+}
+
 // A reader gathers definitions, hunk by hunk.
 type reader struct {
 	Set
-	texts   []string
+	texts     []string
+	config    func() *kconfig.Config // with every symbol
+	undefined map[string]bool        // the symbols that the texts say are off
+
 	orphans []orphan          // callbacks whose module is not yet known
 	homes   []home            // where modules are defined
 	after   map[string]string // link order: by a module's name, or its file's or folder's, the module before it
@@ -48,6 +79,8 @@ type reader struct {
 	count   int             // of definitions taken
 	seen    int             // of definitions read, those of a patch's context included
 	lookups int             // of names in other files
+
+	editsStubs bool // a patch touches the macro that gives bpf its stubs
 }
 
 // A reading is one side of a hunk, with what it defines.
@@ -64,11 +97,6 @@ func (r *reading) position(place csource.Place) Position {
 }
 
 func (r *reader) text(text string, index int) error {
-	text, err := unmail(text, Position{Text: index})
-	if err != nil {
-		return err
-	}
-	r.readLinkComments(text)
 	for _, h := range split(text) {
 		_, seen := r.defines[h.path]
 		if !seen && h.path != "" {
@@ -100,7 +128,7 @@ func (r *reader) hunk(h *hunk, index int) error {
 		if r.seen > mostSeen {
 			return Position{Text: index}.errorf("there are more than the limit of %d definitions", limit.Defined)
 		}
-		for _, fault := range side.Faults {
+		for _, fault := range slices.Concat(side.Faults, side.Slips) {
 			if side.touches(fault.Line, fault.LastLine) {
 				return side.position(fault.Place).errorf("%s", fault.Message)
 			}
@@ -171,19 +199,33 @@ func (r *reader) finish() error {
 	r.Callbacks, r.RemovedCallbacks = cancel(r.Callbacks, r.RemovedCallbacks, Callback.key)
 	r.Modules = slices.DeleteFunc(r.Modules, func(m Module) bool { return sameModule(m.Was, m.Now) })
 	if len(r.Hooks)+len(r.RemovedHooks)+len(r.Modules)+len(r.Callbacks)+len(r.RemovedCallbacks) == 0 {
-		return Position{}.errorf("there is no definition here: the text adds, changes and removes " +
-			"no LSM_HOOK, DEFINE_LSM, DEFINE_EARLY_LSM or LSM_HOOK_INIT")
+		return Position{}.errorf("%s", r.whyNothing())
 	}
 	for i := range r.Hooks {
 		r.Hooks[i].Exported = r.exports["security_"+r.Hooks[i].Name]
 	}
 	r.placeModules()
+	slices.Sort(r.Unset)
 	if len(r.String()) > limit.DefinedSource {
 		return Position{}.errorf("the definitions alone take more than the limit of %d KiB, which is what a link holds",
 			limit.DefinedSource>>10)
 	}
 	r.Skipped = slices.DeleteFunc(r.paths, func(path string) bool { return r.defines[path] })
 	return nil
+}
+
+// whyNothing says why the texts have no net effect.
+func (r *reader) whyNothing() string {
+	changesDispatch := func(text string) bool { return strings.Contains(text, "lsm_static_call") }
+	switch {
+	case r.editsStubs || slices.ContainsFunc(r.texts, changesDispatch):
+		return "this changes how callbacks are called, but no hook, module or callback. lsmlab has that change " +
+			"built in: choose the dispatch and bpf's keys, with --dispatch and --bpf-keys"
+	case r.count > 0 || len(r.homes) > 0:
+		return "nothing that is modelled changes: every hook, callback, and module's name, order and flags stay the same"
+	}
+	return "there is no definition here: the text adds, changes and removes " +
+		"no LSM_HOOK, DEFINE_LSM, DEFINE_EARLY_LSM or LSM_HOOK_INIT"
 }
 
 // cancel drops each addition that an equal removal undoes, with that removal. A line that merely moves is both.

@@ -1,7 +1,8 @@
-package engine_test
+package define_test
 
 import (
 	"cmp"
+	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -46,6 +47,26 @@ func definitionCases(t testing.TB) (cases []definitionCase) {
 	}
 	return cases
 }
+
+func evaluate(t testing.TB, s engine.Scenario) engine.Report {
+	t.Helper()
+	r, err := engine.Evaluate(s)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+func toJSON(t testing.TB, v any) string {
+	t.Helper()
+	data, err := json.Marshal(v)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+func pick[T any](r *rand.Rand, from ...T) T { return from[r.IntN(len(from))] }
 
 // observed answers one line of a case from a report.
 func observed(r *engine.Report, key string) string {
@@ -194,6 +215,87 @@ func TestDefinitionsMatchAVendorsBoots(t *testing.T) {
 		if strings.Contains(s.Link(), "seen") {
 			t.Errorf("the link carries the patch's code: %s", s.Link())
 		}
+	}
+}
+
+func TestTextsKeepTheirOwnCallbacks(t *testing.T) {
+	const module = "DEFINE_LSM(keeper) = {};"
+	for callback, want := range map[string]string{
+		"struct security_hook_list tally_hooks[] = { LSM_HOOK_INIT(file_open, count) };": "tally, which has no DEFINE_LSM",
+		"LSM_HOOK_INIT(file_open, count)":                                                "nothing says whose callback count is",
+	} {
+		_, err := engine.Evaluate(engine.Scenario{Define: []string{module, callback}})
+		fault, isFault := errors.AsType[*engine.DefinitionError](err)
+		if !isFault || fault.Text != 1 || !strings.Contains(fault.Message, want) {
+			t.Errorf("%s: got %v, want %q", callback, err, want)
+		}
+	}
+}
+
+func TestAWholeConfigSettlesAModulesOwnSymbol(t *testing.T) {
+	const module = "#ifdef CONFIG_PORTER\nLSM_HOOK_INIT(file_lock, bolt)\nDEFINE_LSM(porter) = {};\n#endif\n"
+	const fragment = "CONFIG_X86_64=y\nCONFIG_SECURITY=y\nCONFIG_LSM=\"porter\"\n"
+	whole := fragment
+	for i := range 1000 {
+		whole += fmt.Sprintf("CONFIG_DRIVER_%d=m\n", i)
+	}
+	for _, c := range []struct {
+		config string
+		starts bool
+	}{
+		{whole, false},
+		{whole + "CONFIG_PORTER=y\n", true},
+		{fragment, true},
+		{fragment + "# CONFIG_PORTER is not set\n", false},
+	} {
+		s := engine.Scenario{Config: c.config, Define: []string{module}}
+		if r := evaluate(t, s); slices.Contains(r.Active, "porter") != c.starts {
+			t.Errorf("a config that ends in %q starts %v", c.config[len(c.config)-30:], r.Active)
+		}
+		survivesALink(t, s)
+	}
+}
+
+func TestAPatchReadsTheSameHoweverItCame(t *testing.T) {
+	const (
+		patch = "--- /dev/null\n+++ b/security/a.c\n@@ -0,0 +1,2 @@\n" +
+			"+\tLSM_HOOK_INIT(file_lock, bolt)\n+DEFINE_LSM(a) = { .order = LSM_ORDER_LAST };\n"
+		header = "From: a@example.org\nSubject: [PATCH] add a\n"
+		parts  = "Content-Type: multipart/mixed; boundary=b\n\n--b\n\nSee the attachment.\n--b\n"
+	)
+	inBase64 := base64.StdEncoding.EncodeToString([]byte(patch)) + "\n"
+	printable := strings.NewReplacer("=", "=3D", "\t", "=09", "file_", "file_=\n").Replace(patch)
+	want, err := engine.ReadDefinitions(patch)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, text := range map[string]string{
+		"in colour":        strings.ReplaceAll("\n"+patch, "\n", "\x1b[m\n\x1b[32m"),
+		"base 64":          header + "Content-Transfer-Encoding: BASE64\n\n" + inBase64,
+		"quoted-printable": header + "content-transfer-encoding: quoted-printable\n\n" + printable,
+		"in a mailbox":     "From 0 Mon Sep 17 00:00:00 2001\n" + header + "Content-Transfer-Encoding: base64\n\n" + inBase64,
+		"attached":         header + parts + "Content-Transfer-Encoding: base64\n\n" + inBase64 + "--b--\n",
+	} {
+		got, err := engine.ReadDefinitions(text)
+		if err != nil || got.Source != want.Source {
+			t.Errorf("%s: got %q, %v", name, got.Source, err)
+		}
+	}
+	for text, cause := range map[string]string{
+		inBase64:  "this is base 64",
+		printable: "this is quoted-printable",
+		header + "Content-Transfer-Encoding: base64\n\n" + inBase64[:30] + "\n": "cannot be decoded",
+	} {
+		if _, err := engine.ReadDefinitions(text); err == nil || !strings.Contains(err.Error(), cause) {
+			t.Errorf("got %v, want %q", err, cause)
+		}
+	}
+}
+
+func TestTheSeriesPointsToItsSettings(t *testing.T) {
+	_, err := engine.ReadDefinitions(string(shared.Read(t, "sources/static-calls-series.txt")))
+	if err == nil || !strings.Contains(err.Error(), "--dispatch and --bpf-keys") {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -60,6 +60,7 @@ func ResolveWith(given *kconfig.Config, kernel string, exact *catalog.Catalog) (
 	b.Tree = b.Config.Tree(b.Release)
 	if exact == nil {
 		b.chooseCatalog(ported)
+		b.chooseUpdate(kernel, given.Version)
 	}
 	if !given.Whole {
 		b.assume()
@@ -194,6 +195,17 @@ func (b *Build) chooseCatalog(ported bool) {
 			b.Catalog.Name)
 	}
 	b.noteVendor(source.Vendor)
+}
+
+// chooseUpdate goes by the first version that names a stable update. A vendor's third number need not be one.
+func (b *Build) chooseUpdate(versions ...string) {
+	for _, version := range versions {
+		update, named := b.Catalog.Release.Update(version)
+		if named && b.Tree.Vendor == release.Mainline && b.Release == b.Catalog.Release {
+			b.Catalog = b.Catalog.AtUpdate(update)
+			return
+		}
+	}
 }
 
 // noteVendor says how far the vendor's patches are modelled, given whose catalog is in use.

@@ -1,9 +1,11 @@
 package build
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/lsmlab/lsmlab/engine/internal/kernel/catalog"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/kconfig"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/preset"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/release"
@@ -129,6 +131,36 @@ func TestEnterpriseWithoutItsBuildNumber(t *testing.T) {
 		b, err := resolve(t, header("5.14.0.el")+symbols, "")
 		if err != nil || b.Tree.Has(release.AutoIBRS) != want {
 			t.Errorf("with %s: %+v, %v", symbols, b.Tree, err)
+		}
+	}
+}
+
+// Debian's images of 7.2.6 and 7.3.4 lack these callbacks, and its changelog names the updates that brought them.
+func TestAStableUpdateBringsACallback(t *testing.T) {
+	const apparmor, selinux = "apparmor_sctp_bind_connect", "selinux_backing_file_free"
+	for _, c := range []struct {
+		version, kernel, callback string
+		want                      bool
+	}{
+		{"7.3.0-rc7", "", apparmor, false},
+		{"7.3.5", "", apparmor, false},
+		{"7.3.5", "7.3", apparmor, false},
+		{"7.3.6", "", apparmor, true},
+		{"7.3.8", "7.3.4+deb13-amd64", apparmor, false},
+		{"7.2.6", "7.3", apparmor, true},
+		{"7.3.8", "7.3.0-12-generic", apparmor, true},
+		{"7.2.7", "", selinux, false},
+		{"7.2.13", "", selinux, true},
+		{"7.3.0", "", selinux, true},
+	} {
+		b, err := Resolve(&kconfig.Config{Version: c.version, Values: map[string]string{}}, c.kernel)
+		if err != nil {
+			t.Fatal(err)
+		}
+		module, _, _ := strings.Cut(c.callback, "_")
+		isIt := func(r catalog.Registration) bool { return r.Callback == c.callback }
+		if got := slices.ContainsFunc(b.Catalog.Module(module).Callbacks, isIt); got != c.want {
+			t.Errorf("%+v: got %v", c, got)
 		}
 	}
 }

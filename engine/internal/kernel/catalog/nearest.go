@@ -30,6 +30,21 @@ func distance(t, candidate release.Tree) (d int, usable bool) {
 	return max(t.Build-candidate.Build, candidate.Build-t.Build), sameLine && sameDesign
 }
 
+// AtUpdate returns the catalog without the callbacks that came after a stable update of its series.
+func (c *Catalog) AtUpdate(update int) *Catalog {
+	late := release.LateCallbacks[c.Release]
+	if late == nil {
+		return c
+	}
+	isLater := func(r Registration) bool { return late[r.Callback] > update }
+	earlier := c.Clone()
+	for i := range earlier.Modules {
+		m := &earlier.Modules[i]
+		m.Callbacks = slices.DeleteFunc(m.Callbacks, isLater)
+	}
+	return &earlier
+}
+
 // lentTo returns the catalog without what is known to be untrue of the tree that borrows it.
 func (c *Catalog) lentTo(t release.Tree) *Catalog {
 	own := release.Identify(c.Name)

@@ -25,6 +25,14 @@ func Parse(s string) (Version, bool) {
 	return Version(major*1000 + minor), true
 }
 
+// Update returns the third number of a version of this series, such as the 8 in "7.3.8+deb13-amd64", if it has one.
+func (v Version) Update(name string) (n int, found bool) {
+	rest, isOfSeries := strings.CutPrefix(strings.TrimPrefix(name, "v"), v.String()+".")
+	digits := rest[:len(rest)-len(strings.TrimLeft(rest, "0123456789"))]
+	n, err := strconv.Atoi(digits)
+	return n, isOfSeries && err == nil
+}
+
 func (v Version) String() string {
 	return strconv.Itoa(int(v)/1000) + "." + strconv.Itoa(int(v)%1000)
 }

@@ -65,6 +65,12 @@ var (
 	Reinit = Trait{Since: 6_006, EL9: el9_3}
 )
 
+// LateCallbacks gives, for a series, the stable update that brought a callback which its catalog has.
+var LateCallbacks = map[Version]map[string]int{
+	7_002: {"selinux_backing_file_free": 8},
+	7_003: {"apparmor_sctp_bind_connect": 6},
+}
+
 var returnThunks = Trait{Since: 5_019, Stable: []Version{5_010, 5_015, 5_018}, EL8: el8_7, EL9: el9_1}
 
 // Symbols dates the Kconfig symbols that a catalog borrowed from another release would date wrongly.

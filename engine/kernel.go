@@ -99,12 +99,7 @@ func newKernel(s Scenario, b *build.Build) *kernel {
 func (k *kernel) bind() error {
 	k.order = order.Boot(k.Catalog, k.Release, k.Config, k.line)
 	k.list = dispatch.Bind(k.Build, k.order, false, dispatch.Always)
-	keys := dispatch.Keys(k.scenario.BPFKeys)
-	if keys == dispatch.Always && len(k.scenario.Do) == 0 {
-		k.static = k.list.AsSlots()
-	} else {
-		k.static = dispatch.Bind(k.Build, k.order, true, keys)
-	}
+	k.static = dispatch.Bind(k.Build, k.order, true, dispatch.Keys(k.scenario.BPFKeys))
 	for _, action := range k.scenario.Do {
 		err := cmp.Or(k.list.Do(action), k.static.Do(action))
 		if err != nil {

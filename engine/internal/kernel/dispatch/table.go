@@ -82,15 +82,6 @@ func Bind(b *build.Build, o *order.Order, static bool, keys Keys) *Table {
 	return t
 }
 
-// AsSlots returns a table of lists as one of slots whose keys are always on, at
-// a fraction of Bind's cost. The two share their hooks, so neither may Do anything.
-func (t *Table) AsSlots() *Table {
-	slots := *t
-	slots.Static = true
-	slots.countSlots()
-	return &slots
-}
-
 func (t *Table) countSlots() {
 	t.Slots = t.build.Slots()
 	// The series' count overlooks ima and evm, which were not yet modules; ported past 6.9 it can fall short.

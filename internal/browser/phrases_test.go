@@ -67,7 +67,7 @@ func TestAPhraseStaysInSightWithItsFigure(t *testing.T) {
 	b.prefer("prefers-reduced-motion: reduce")
 	for size, paths := range map[[2]int64][]string{
 		{1440, 900}: {"", "learn/loading/"},
-		{390, 844}:  {"learn/system-call/", "learn/retpoline/"},
+		{390, 664}:  {"", "learn/system-call/", "learn/retpoline/", "learn/recap/"},
 	} {
 		b.do(chromedp.EmulateViewport(size[0], size[1]))
 		for _, path := range paths {
@@ -82,7 +82,7 @@ func TestAPhraseStaysInSightWithItsFigure(t *testing.T) {
 					await new Promise(requestAnimationFrame);
 					const line = phrase.getClientRects()[0], view = $(".view", widget).getBoundingClientRect();
 					if (!phrase.contains(document.elementFromPoint(line.x + line.width / 2, line.y + line.height / 2))) failures.push(phrase.textContent + " is out of sight");
-					if (view.bottom < Math.min(view.height, innerHeight / 4)) failures.push(phrase.textContent + " leaves its figure out of sight");
+					if (view.bottom < Math.min(view.height, innerHeight / 2)) failures.push(phrase.textContent + " leaves its figure out of sight");
 				}
 				return failures;
 			})()`)

@@ -6,7 +6,10 @@ const [ampleRoom, leastRoom] = [240, 170];
 /** The px that are kept between a phrase and the window's edge, or a figure. */
 const clearance = 16;
 
-/** Pins a scene's figure to the top of the window: whole if there is room, or else without its controls and caption. */
+/**
+ * Pins a scene's figure to the top of the window, whole if there is room. Otherwise its caption and controls scroll
+ * away, and as much of its top as must.
+ */
 function pin(scene: HTMLElement): void {
   const boxOf = (part: string): DOMRect | undefined => scene.querySelector(part)?.getBoundingClientRect();
   const [widget, view, caption] = [".widget", ".view", "figcaption"].map(boxOf);
@@ -14,11 +17,10 @@ function pin(scene: HTMLElement): void {
   const controls = view.top - widget.top - clearance / 2;
   const whole = caption.bottom - caption.top + widget.height;
   const fitsWhole = whole <= innerHeight - ampleRoom;
-  const fitsTrimmed = widget.height - controls <= innerHeight - leastRoom;
-  if (fitsWhole || fitsTrimmed) scene.dataset["pinned"] = fitsWhole ? "whole" : "trimmed";
-  else delete scene.dataset["pinned"];
-  scene.style.setProperty("--trim", `${controls}px`);
-  scene.style.setProperty("--pinned", `${fitsWhole ? whole : widget.height - controls}px`);
+  const trim = Math.max(controls, widget.height - (innerHeight - leastRoom));
+  scene.dataset["pinned"] = fitsWhole ? "whole" : "trimmed";
+  scene.style.setProperty("--trim", `${trim}px`);
+  scene.style.setProperty("--pinned", `${fitsWhole ? whole : widget.height - trim}px`);
 }
 
 /** How many px of an element lie under its scene's pinned figure. */

@@ -38,7 +38,7 @@ type Link struct {
 func Read(file string, data []byte) (*Chapter, error) {
 	c := &Chapter{File: file}
 	lines := strings.Split(strings.ReplaceAll(string(data), "\r\n", "\n"), "\n")
-	if err := errors.Join(c.frontMatter(lines), c.fillNumbers(lines)); err != nil {
+	if err := errors.Join(c.readHead(lines), c.fillNumbers(lines)); err != nil {
 		return nil, err
 	}
 	description := []string{strings.ReplaceAll(c.Description, "'", "’")}
@@ -55,27 +55,55 @@ func (c *Chapter) errorf(line int, format string, args ...any) error {
 	return fmt.Errorf("%s:%d: %s", c.File, line, fmt.Sprintf(format, args...))
 }
 
-func (c *Chapter) frontMatter(lines []string) error {
-	end := 0
-	if title, ok := strings.CutPrefix(lines[0], "# "); ok {
-		for c.Title, end = title, 2; end < len(lines) && lines[end] != ""; end++ {
-			c.Description = strings.TrimSpace(c.Description + " " + lines[end])
-		}
-	} else if lines[0] == "---" {
-		for end = 1; end < len(lines) && lines[end] != "---"; end++ {
-			key, value, _ := strings.Cut(lines[end], ": ")
-			field := map[string]*string{"title": &c.Title, "description": &c.Description, "scenario": &c.Scenario}[key]
-			if field == nil {
-				return c.errorf(end+1, "front matter takes title, description and scenario, not %q", key)
-			}
-			*field = value
-		}
+// readHead takes the title and the description from a file's first lines, and blanks those.
+func (c *Chapter) readHead(lines []string) (err error) {
+	var used int
+	switch {
+	case strings.HasPrefix(lines[0], "# "):
+		used = c.readHeading(lines)
+	case isRule(lines[0]):
+		used, err = c.readFrontMatter(lines)
+	}
+	if err != nil {
+		return err
 	}
 	if c.Title == "" || c.Description == "" {
-		return c.errorf(1, "a page needs a title and a description")
+		return c.errorf(1, "a page needs a title and a description, in front matter between two lines of ---")
 	}
-	clear(lines[:min(end+1, len(lines))])
+	clear(lines[:used])
 	return nil
+}
+
+func isRule(line string) bool { return strings.TrimSpace(line) == "---" }
+
+// readHeading reads a heading and the paragraph under it, and returns how many lines they take.
+func (c *Chapter) readHeading(lines []string) int {
+	c.Title = strings.TrimSpace(strings.TrimPrefix(lines[0], "# "))
+	for i := 1; i < len(lines); i++ {
+		line := strings.TrimSpace(lines[i])
+		if line == "" && c.Description != "" {
+			return i
+		}
+		c.Description = strings.TrimSpace(c.Description + " " + line)
+	}
+	return len(lines)
+}
+
+// readFrontMatter reads "key: value" lines between two rules, and returns how many lines they take.
+func (c *Chapter) readFrontMatter(lines []string) (int, error) {
+	fields := map[string]*string{"title": &c.Title, "description": &c.Description, "scenario": &c.Scenario}
+	for i := 1; i < len(lines); i++ {
+		key, value, _ := strings.Cut(strings.TrimSpace(lines[i]), ":")
+		switch {
+		case isRule(lines[i]):
+			return i + 1, nil
+		case fields[key] != nil:
+			*fields[key] = strings.TrimSpace(value)
+		case key != "":
+			return 0, c.errorf(i+1, "front matter takes title, description and scenario, not %.40q", key)
+		}
+	}
+	return 0, c.errorf(1, "the front matter needs a line of --- to end it")
 }
 
 // A Setting is where a chapter is being placed.

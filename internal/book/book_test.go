@@ -53,6 +53,24 @@ func TestScenarioIsWhereNumbersAndFiguresStart(t *testing.T) {
 	}
 }
 
+func TestTitleAndDescription(t *testing.T) {
+	for _, source := range []string{
+		head + "Words.",
+		"--- \r\ntitle:T \r\n\r\ndescription: D\t\r\n--- \r\nWords.",
+		"# T\n\nD\n\nWords.",
+		"# T \nD\n \nWords.",
+	} {
+		c, err := book.Read("x.md", []byte(source))
+		if err != nil || c.Title != "T" || c.Description != "D" {
+			t.Errorf("%q gave %+v and %v", source, c, err)
+		}
+		body, _ := render(source)
+		if body != "<p>Words.</p>\n" {
+			t.Errorf("%q has the body %q", source, body)
+		}
+	}
+}
+
 func TestDefinitionsArePlainText(t *testing.T) {
 	c, err := book.Read("x.md", []byte(head+"Safe RET\n: A `ret` in a [thunk](/a/). See [it](/b/).\n"))
 	if err != nil || c.Definitions()["safe-ret"] != "A ret in a thunk." {
@@ -64,6 +82,7 @@ func TestMistakesNameFileAndLine(t *testing.T) {
 	for source, want := range map[string]string{
 		"no front matter":                                                  "x.md:1: a page needs a title",
 		"---\ntitel: T\n---\n":                                             "x.md:2: front matter takes",
+		"---\ntitle: T\n":                                                  "x.md:1: the front matter needs",
 		head + "a\n{{slots preset=x}}":                                     "x.md:7: bad number",
 		head + "{{slotz}}":                                                 `x.md:6: bad number {{slotz}}: there is no "slotz"`,
 		head + "```figur\n```":                                             `x.md:6: "figur" is neither`,

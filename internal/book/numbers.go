@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -98,17 +99,21 @@ func reportNumbers(r *engine.Report) map[string]string {
 	last := r.Lane().Code.Running[len(r.Lane().Code.Running)-1]
 	firstFill, lastFill := fillingSteps(r.Lane().Code.Patches)
 	return map[string]string{
-		"first-fill": strconv.Itoa(firstFill), "last-fill": strconv.Itoa(lastFill),
-		"list": sheet.Whole(list), "static": sheet.Whole(static), "saving": sheet.Whole(list - static),
-		"ratio":     strconv.FormatFloat(list/static, 'f', 1, 64) + "×",
-		"active":    strconv.Itoa(len(r.Active)),
-		"hooks":     strconv.Itoa(len(r.Hooks)),
-		"slots":     strconv.Itoa(len(r.Static.Slots)),
-		"callbacks": spelt(len(r.List.Slots)),
-		"patches":   strconv.Itoa(len(r.Lane().Code.Patches)),
-		"steps":     strconv.Itoa(len(r.Lane().Code.Trace)),
-		"bytes":     strconv.Itoa(last.Offset + len(last.Bytes)/2),
-		"keys-on":   strconv.Itoa(len(slices.DeleteFunc(keys, func(k drawings.Key) bool { return !k.On }))),
+		"list":       sheet.Whole(list),
+		"static":     sheet.Whole(static),
+		"saving":     sheet.Whole(math.Round(list) - math.Round(static)), // so that a reader's subtraction agrees
+		"first-fill": strconv.Itoa(firstFill),
+		"last-fill":  strconv.Itoa(lastFill),
+		"catalogs":   strconv.Itoa(len(engine.Choices().Catalogs)),
+		"ratio":      strconv.FormatFloat(list/static, 'f', 1, 64) + "×",
+		"active":     strconv.Itoa(len(r.Active)),
+		"hooks":      strconv.Itoa(len(r.Hooks)),
+		"slots":      strconv.Itoa(len(r.Static.Slots)),
+		"callbacks":  spelt(len(r.List.Slots)),
+		"patches":    strconv.Itoa(len(r.Lane().Code.Patches)),
+		"steps":      strconv.Itoa(len(r.Lane().Code.Trace)),
+		"bytes":      strconv.Itoa(last.Offset + len(last.Bytes)/2),
+		"keys-on":    strconv.Itoa(len(slices.DeleteFunc(keys, func(k drawings.Key) bool { return !k.On }))),
 	}
 }
 

@@ -18,7 +18,7 @@ func TestViewNames(t *testing.T) {
 	const names = `playground lanes order slots code boot call keys cost cpus idle scaling workload workloads
 		hooks series mitigations macro unroll define footprint compare
 		check io-uring usercopy seccomp apparmor
-		track syscall lineup nodes predictor stacks coil bytes command lookups bypass queue`
+		track syscall lineup nodes predictor stacks coil bytes cold command lookups bypass queue`
 	for name := range strings.FieldsSeq(names) {
 		if _, err := figure.Views.Find(name); err != nil {
 			t.Error(err)

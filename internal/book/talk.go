@@ -7,34 +7,34 @@ import (
 
 	"github.com/yuin/goldmark/ast"
 
-	"github.com/lsmlab/lsmlab/internal/page"
+	"github.com/lsmlab/lsmlab/templates"
 )
 
 // Talk sets a file as slides. docs/talk.md describes the format.
-func (c *Chapter) Talk(terms map[string]string, readPicture func(name string) ([]byte, error)) (page.Talk, error) {
+func (c *Chapter) Talk(terms map[string]string, readPicture func(name string) ([]byte, error)) (templates.Talk, error) {
 	w, document, err := c.parse(Setting{Terms: terms, Glossary: "#term-", ReadPicture: readPicture})
 	if err != nil {
-		return page.Talk{}, err
+		return templates.Talk{}, err
 	}
-	t := talker{writer: w, slides: []page.Slide{{}}}
+	t := talker{writer: w, slides: []templates.Slide{{}}}
 	for node := document.FirstChild(); node != nil; node = node.NextSibling() {
 		err = t.add(node)
 		if err != nil {
-			return page.Talk{}, err
+			return templates.Talk{}, err
 		}
 	}
 	if len(w.links) > 0 {
 		link := w.links[0]
-		return page.Talk{}, errors.New(link.Where + ": a talk travels without the site, so " + link.Target +
+		return templates.Talk{}, errors.New(link.Where + ": a talk travels without the site, so " + link.Target +
 			" would lead nowhere; give a whole https:// address")
 	}
-	return page.Talk{Title: c.Title, Description: c.Description, Slides: t.slides, Terms: w.terms}, nil
+	return templates.Talk{Title: c.Title, Description: c.Description, Slides: t.slides, Terms: w.terms}, nil
 }
 
 // A talker adds to the last of its slides. The first is the title's.
 type talker struct {
 	*writer
-	slides []page.Slide
+	slides []templates.Slide
 	figure *fenced // of the last slide
 }
 
@@ -45,7 +45,7 @@ func (t *talker) add(node ast.Node) (err error) {
 	switch {
 	case isHeading && heading.Level <= 2:
 		title, err := t.inside(node)
-		t.slides, t.figure = append(t.slides, page.Slide{Title: title}), nil
+		t.slides, t.figure = append(t.slides, templates.Slide{Title: title}), nil
 		return err
 	case node.Kind() == ast.KindBlockquote:
 		notes, err := t.inside(node)
@@ -56,7 +56,7 @@ func (t *talker) add(node ast.Node) (err error) {
 			return t.errorf(f.first, "a figure fills its slide, so it must come straight after a ## heading")
 		}
 		t.figure, slide.View = f, f.View
-		slide.Steps = []page.Step{{Text: f.caption, Link: f.Link()}}
+		slide.Steps = []templates.Step{{Text: f.caption, Link: f.Link()}}
 		return nil
 	case t.figure != nil:
 		return t.addSteps(slide, node)
@@ -76,7 +76,7 @@ func (t *talker) figureAt(node ast.Node) *fenced {
 }
 
 // addSteps reads a list of phrases. Like a phrase in a chapter, each starts from the figure as it was written.
-func (t *talker) addSteps(slide *page.Slide, list ast.Node) error {
+func (t *talker) addSteps(slide *templates.Slide, list ast.Node) error {
 	const rule = "after a figure, a slide takes only a list of steps, each written - [words](act:EDITS), and > notes"
 	if list.Kind() != ast.KindList {
 		return t.errorf(max(t.lineOf(list), t.figure.last+1), rule)
@@ -96,7 +96,7 @@ func (t *talker) addSteps(slide *page.Slide, list ast.Node) error {
 		if err != nil {
 			return err
 		}
-		slide.Steps = append(slide.Steps, page.Step{Text: text, Link: state.Link()})
+		slide.Steps = append(slide.Steps, templates.Step{Text: text, Link: state.Link()})
 	}
 	return nil
 }

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/lsmlab/lsmlab/internal/page"
+	"github.com/lsmlab/lsmlab/templates"
 )
 
 const (
@@ -13,10 +13,10 @@ const (
 	talkFigure = "## A <b>\n\n```figure\nview: order\ncaption: As *built*.\n```\n\n"
 )
 
-func readTalk(text string) (page.Talk, error) {
+func readTalk(text string) (templates.Talk, error) {
 	c, err := Read("my.md", []byte(talkTitle+text))
 	if err != nil {
-		return page.Talk{}, err
+		return templates.Talk{}, err
 	}
 	pictures := fstest.MapFS{"my dot.png": {Data: []byte("dot")}}
 	return c.Talk(map[string]string{"hook": "A question."}, pictures.ReadFile)

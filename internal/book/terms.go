@@ -10,7 +10,7 @@ import (
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/util"
 
-	"github.com/lsmlab/lsmlab/internal/page"
+	"github.com/lsmlab/lsmlab/templates"
 )
 
 var (
@@ -54,8 +54,8 @@ func (w *writer) term(out util.BufWriter, n ast.Node, word, id string, entering 
 	if !defined {
 		return ast.WalkStop, w.errorf(w.lineOf(n), "the glossary has no term %q", id)
 	}
-	if !slices.ContainsFunc(w.terms, func(t page.Term) bool { return t.ID == id }) {
-		w.terms = append(w.terms, page.Term{ID: id, Word: word, Meaning: meaning})
+	if !slices.ContainsFunc(w.terms, func(t templates.Term) bool { return t.ID == id }) {
+		w.terms = append(w.terms, templates.Term{ID: id, Word: word, Meaning: meaning})
 	}
 	target := html.EscapeString(w.Glossary + id)
 	return either(out, entering, `<a class="term" href="`+target+`" title="`+html.EscapeString(meaning)+`">`, "</a>")

@@ -16,7 +16,7 @@ import (
 	"github.com/yuin/goldmark/util"
 
 	"github.com/lsmlab/lsmlab/engine"
-	"github.com/lsmlab/lsmlab/internal/page"
+	"github.com/lsmlab/lsmlab/templates"
 )
 
 // A writer renders the nodes that the book sets in its own way.
@@ -26,7 +26,7 @@ type writer struct {
 	markdown goldmark.Markdown
 	figures  []*fenced
 	links    []Link
-	terms    []page.Term // that were used, each once
+	terms    []templates.Term // that were used, each once
 }
 
 func (w *writer) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {

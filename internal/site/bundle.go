@@ -13,13 +13,13 @@ import (
 
 	"github.com/lsmlab/lsmlab/engine"
 	"github.com/lsmlab/lsmlab/internal/book"
-	"github.com/lsmlab/lsmlab/internal/page"
+	"github.com/lsmlab/lsmlab/templates"
 )
 
 // bundles is what the pages need to know of the assets, and what they leave to be checked.
 type bundles struct {
-	assets  page.Assets
-	offline page.Offline
+	assets  templates.Assets
+	offline templates.Offline
 	links   []book.Link
 }
 
@@ -59,7 +59,7 @@ func (b *Builder) bundle(files Files) (*bundles, error) {
 	constant("WORKER_PATH", files.hashed("worker.js", worker))
 	constant("WIDGET_CSS", string(build("css/widget.css")))
 	css, stage := build("css/site.css"), build("ts/stage.ts")
-	assets := page.Assets{
+	assets := templates.Assets{
 		CSS: files.hashed("site.css", css), Script: files.hashed("site.js", build("ts/site.ts")),
 		Stage: files.hashed("stage.js", stage), Theme: files.hashed("theme.js", build("ts/theme.ts")),
 	}
@@ -70,7 +70,7 @@ func (b *Builder) bundle(files Files) (*bundles, error) {
 		files[name], err = content, errors.Join(err, missing)
 	}
 
-	offline := page.Offline{CSS: string(css), Script: string(stage), Worker: string(worker), Wasm: b.engine.packed}
+	offline := templates.Offline{CSS: string(css), Script: string(stage), Worker: string(worker), Wasm: b.engine.packed}
 	return &bundles{assets: assets, offline: offline}, err
 }
 

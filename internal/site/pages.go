@@ -14,7 +14,6 @@ import (
 	"github.com/lsmlab/lsmlab/engine"
 	"github.com/lsmlab/lsmlab/internal/book"
 	"github.com/lsmlab/lsmlab/internal/figure"
-	"github.com/lsmlab/lsmlab/internal/page"
 	"github.com/lsmlab/lsmlab/internal/view"
 	"github.com/lsmlab/lsmlab/internal/widget"
 	"github.com/lsmlab/lsmlab/templates"
@@ -32,7 +31,7 @@ type press struct {
 
 // A leaf is a page set from Markdown.
 type leaf struct {
-	*page.Page
+	*templates.Page
 	chapter *book.Chapter
 }
 
@@ -55,7 +54,7 @@ func buildPages(source fs.FS, b *bundles, base Base) (Files, error) {
 	p.terms = glossary.chapter.Definitions()
 	reading := slices.Concat(chapters, cases)
 	p.printEdition(slices.Concat(reading, []leaf{glossary}))
-	var pages []*page.Page
+	var pages []*templates.Page
 	for _, l := range reading {
 		pages = append(pages, l.Page)
 	}
@@ -76,21 +75,21 @@ func buildPages(source fs.FS, b *bundles, base Base) (Files, error) {
 }
 
 // chain gives each page its previous and its next.
-func chain(pages []*page.Page) {
+func chain(pages []*templates.Page) {
 	for i := 1; i < len(pages); i++ {
 		pages[i].Previous, pages[i-1].Next = pages[i-1], pages[i]
 	}
 }
 
-func (p *press) page(at, title, description string) *page.Page {
-	return &page.Page{Path: at, Title: title, Description: description, Picture: p.base.picture(), Assets: &p.assets}
+func (p *press) page(at, title, description string) *templates.Page {
+	return &templates.Page{Path: at, Title: title, Description: description, Picture: p.base.picture(), Assets: &p.assets}
 }
 
 func (p *press) read(file, at string) leaf {
 	c, err := readChapter(p.source, file)
 	if err != nil {
 		p.fail(err)
-		return leaf{Page: &page.Page{}}
+		return leaf{Page: &templates.Page{}}
 	}
 	return leaf{p.page(at, c.Title, c.Description), c}
 }
@@ -132,7 +131,9 @@ func (p *press) fail(err error) {
 	}
 }
 
-func (p *press) set(at *page.Page, body templ.Component) { p.write(at.Path, templates.Page(at, body)) }
+func (p *press) set(at *templates.Page, body templ.Component) {
+	p.write(at.Path, templates.Framed(at, body))
+}
 
 func (p *press) write(name string, document templ.Component) {
 	html, err := widget.HTML(document)
@@ -159,7 +160,7 @@ func (p *press) printEdition(leaves []leaf) {
 }
 
 func (p *press) applications() {
-	application := func(at *page.Page, name string) templ.Component {
+	application := func(at *templates.Page, name string) templ.Component {
 		state, _ := figure.Views.Open(name, "")
 		m, err := view.Build(state)
 		if p.fail(err); err != nil {
@@ -187,5 +188,5 @@ func (p *press) offlinePage() {
 	for _, v := range figure.Views.Figures() {
 		p.offline.Views = append(p.offline.Views, engine.Choice{Name: v.Name, Title: v.Title})
 	}
-	p.write("offline.html", templates.Offline(p.offline))
+	p.write("offline.html", templates.OfflinePage(p.offline))
 }

@@ -4,7 +4,6 @@ import (
 	"github.com/a-h/templ"
 
 	"github.com/lsmlab/lsmlab/internal/book"
-	"github.com/lsmlab/lsmlab/internal/page"
 	"github.com/lsmlab/lsmlab/internal/reference"
 	"github.com/lsmlab/lsmlab/templates"
 )
@@ -16,15 +15,15 @@ func (p *press) reference() {
 		p.fail(err)
 		return
 	}
-	p.index("hooks", func(at *page.Page) templ.Component { return templates.HookIndex(at, b) })
-	p.index("modules", func(at *page.Page) templ.Component { return templates.ModuleIndex(at, b) })
-	p.index("syscalls", func(at *page.Page) templ.Component { return templates.CallIndex(at, b) })
+	p.index("hooks", func(at *templates.Page) templ.Component { return templates.HookIndex(at, b) })
+	p.index("modules", func(at *templates.Page) templ.Component { return templates.ModuleIndex(at, b) })
+	p.index("syscalls", func(at *templates.Page) templ.Component { return templates.CallIndex(at, b) })
 	p.hookPages(b)
 	p.modulePages(b)
 }
 
 // index sets content/NAME.md, in which a fence named index stands for the list.
-func (p *press) index(name string, list func(*page.Page) templ.Component) {
+func (p *press) index(name string, list func(*templates.Page) templ.Component) {
 	l := p.read("content/"+name+".md", name+"/")
 	if l.chapter == nil {
 		return
@@ -36,7 +35,7 @@ func (p *press) index(name string, list func(*page.Page) templ.Component) {
 }
 
 func (p *press) hookPages(b *reference.Book) {
-	var pages []*page.Page
+	var pages []*templates.Page
 	for _, h := range b.Hooks {
 		at := p.page(h.Path(), h.Name, h.Fires)
 		at.Kicker = "Hook"
@@ -51,7 +50,7 @@ func (p *press) hookPages(b *reference.Book) {
 func (p *press) modulePages(b *reference.Book) {
 	fates, err := reference.Fates()
 	p.fail(err)
-	var pages []*page.Page
+	var pages []*templates.Page
 	for _, m := range b.Modules {
 		at := p.page(m.Path(), m.Name, m.Purpose)
 		at.Kicker = "Module"

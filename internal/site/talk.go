@@ -12,7 +12,6 @@ import (
 	"github.com/lsmlab/lsmlab/engine"
 	"github.com/lsmlab/lsmlab/internal/book"
 	"github.com/lsmlab/lsmlab/internal/figure"
-	"github.com/lsmlab/lsmlab/internal/page"
 	"github.com/lsmlab/lsmlab/internal/view"
 	"github.com/lsmlab/lsmlab/internal/widget"
 	"github.com/lsmlab/lsmlab/templates"
@@ -22,22 +21,22 @@ const glossaryFile = "content/glossary.md"
 
 // ReadTalk reads a speaker's Markdown, however it was saved, and the pictures that it names.
 // Its terms are those of the glossary in lsmlab's source. Its errors name the file and the line.
-func ReadTalk(file string, source fs.FS) (page.Talk, error) {
+func ReadTalk(file string, source fs.FS) (templates.Talk, error) {
 	glossary, err := readChapter(source, glossaryFile)
 	if err != nil {
-		return page.Talk{}, err
+		return templates.Talk{}, err
 	}
 	saved, err := os.ReadFile(file)
 	if err != nil {
-		return page.Talk{}, err
+		return templates.Talk{}, err
 	}
 	text, err := engine.ReadText(saved)
 	if err != nil {
-		return page.Talk{}, fmt.Errorf("%s: %w", file, err)
+		return templates.Talk{}, fmt.Errorf("%s: %w", file, err)
 	}
 	chapter, err := book.Read(file, []byte(text))
 	if err != nil {
-		return page.Talk{}, err
+		return templates.Talk{}, err
 	}
 	return chapter.Talk(glossary.Definitions(), func(picture string) ([]byte, error) {
 		if !filepath.IsAbs(picture) {
@@ -72,7 +71,7 @@ func (p *press) talk() {
 }
 
 // still exports a slide's figure to a file beside the talk.
-func (p *press) still(slide page.Slide, name string) *page.Still {
+func (p *press) still(slide templates.Slide, name string) *templates.Still {
 	state, _ := figure.Views.Open(slide.View, slide.Steps[0].Link) // reading the talk has tried the link
 	m, err := view.Build(state)
 	if err != nil {
@@ -85,11 +84,11 @@ func (p *press) still(slide page.Slide, name string) *page.Still {
 		return nil
 	}
 	p.files["talk/"+name] = []byte(svg)
-	return &page.Still{Path: name, Title: m.Title()}
+	return &templates.Still{Path: name, Title: m.Title()}
 }
 
 // Talk returns an offline page that opens on a speaker's own talk.
-func (b *Builder) Talk(talk page.Talk) ([]byte, error) {
+func (b *Builder) Talk(talk templates.Talk) ([]byte, error) {
 	files := Files{}
 	bundles, err := b.bundle(files)
 	if err != nil {

@@ -1,4 +1,4 @@
-package page
+package templates
 
 // A Talk is a deck of slides. The first is the title's.
 type Talk struct {

@@ -1,5 +1,4 @@
-// Package page describes the site's pages to package templates.
-package page
+package templates
 
 import (
 	"strings"

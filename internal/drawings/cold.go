@@ -100,7 +100,7 @@ func (call coldCall) draw(c *canvas, end float64) {
 	start, pitch := c.either(0, 250), c.either(38, 24)
 	x := func(cycles float64) float64 { return start + (c.width-start-sumWidth)*cycles/end }
 	c.label("bold", left, Point{0, 10}, laneName(call.Lane))
-	c.label("bold", right, Point{c.width, 10}, "≈ "+whole(call.hot)+" hot, "+whole(call.cold)+" cycles cold")
+	c.label("bold", right, Point{c.width, 10}, "≈ "+whole(call.hot)+" cycles hot, "+whole(call.cold)+" cold")
 	y := c.either(42, 28)
 	for _, cause := range call.causes {
 		level := y + height/2

@@ -3,10 +3,11 @@ package figure
 import (
 	"github.com/lsmlab/lsmlab/engine"
 	"github.com/lsmlab/lsmlab/internal/drawings"
+	"github.com/lsmlab/lsmlab/internal/sheet"
 	"github.com/lsmlab/lsmlab/internal/view"
 )
 
-var cold = &view.View{
+var coldCall = &view.View{
 	Name: "cold", Title: "A cold call", Controls: []string{"cpu", "hook"}, AboutHook: true, NeedsCode: true,
 	Build: buildCold,
 }
@@ -21,6 +22,15 @@ func buildCold(m *view.Model) error {
 	}
 	draw(m, drawings.ColdCall(&r))
 	m.Data = CostData(&r)
-	m.Sheet.Notes("Cold: " + ranges(&r.List, &r.Static))
+	var asked []string
+	for _, slot := range r.List.Slots {
+		if slot.Ran {
+			asked = append(asked, slot.LSM)
+		}
+	}
+	if len(asked) > 0 {
+		m.Sheet.Add(sheet.Modules("Time spent for", asked))
+	}
+	m.Sheet.Notes(ranges(&r.List, &r.Static) + " Both ranges are for a cold call.")
 	return nil
 }

@@ -13,7 +13,7 @@ var Views = slices.Concat(view.Registry{
 	playground, lanes, order, slots, code, boot, call, keys,
 	cost, cpus, idle, scaling, workload, workloads, hooks, series, mitigations, macro, unroll,
 	define, footprint, compare, check, share,
-	track, syscall, lineup, nodes, predictor, stacks, coil, bytes, cold,
+	track, syscall, lineup, nodes, predictor, stacks, coil, bytes, coldCall,
 	command, lookups, bypass, queue,
 }, caseStudies())
 

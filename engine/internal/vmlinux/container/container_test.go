@@ -53,6 +53,8 @@ func TestEveryContainer(t *testing.T) {
 		expectKernel(t, unified(arm), "unified kernel image, "+armLayers, image)
 		expectKernel(t, compress(format, image), format+", arm64 Image", image)
 	}
+	padded := slices.Concat(vmlinux, make([]byte, 4<<20)) // which outgrows the room that is first made for it
+	expectKernel(t, bzImage(compress("zstd", padded)), "bzImage, zstd", padded)
 	expectKernel(t, signed(compress("gzip", image)), "gzip, arm64 Image", image)
 }
 

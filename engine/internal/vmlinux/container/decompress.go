@@ -50,7 +50,8 @@ func (p payload) reader() (io.Reader, *bytes.Reader, error) {
 }
 
 func zstdReader(source io.Reader) (*zstd.Decoder, error) {
-	return zstd.NewReader(source, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(limit.Image))
+	return zstd.NewReader(source,
+		zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(limit.Image), zstd.WithDecodeAllCapLimit(true))
 }
 
 // head returns the first unpacked bytes, so that an initramfs is named without being unpacked.
@@ -70,8 +71,11 @@ func (p payload) unpack(expected int64, progress Progress) ([]byte, error) {
 		step         = 1 << 20
 	)
 	room := make([]byte, 0, min(expected, highestRatio*int64(len(p.packed)), limit.Image)+spareRoom)
-	if p.format == "zstd" {
-		return unZstd(p.packed, room)
+	if p.format == "zstd" { // if the room is too small, it is read as a stream like the rest
+		unpacked, err := unZstd(p.packed, room)
+		if err == nil || isEnd(err) {
+			return unpacked, nil
+		}
 	}
 	r, source, err := p.reader()
 	unpacked := bytes.NewBuffer(room)
@@ -82,28 +86,23 @@ func (p payload) unpack(expected int64, progress Progress) ([]byte, error) {
 	switch {
 	case unpacked.Len() > limit.Image:
 		return nil, ErrTooLarge
-	case err != io.EOF:
+	case !isEnd(err):
 		return nil, err
 	}
 	return unpacked.Bytes(), nil
 }
 
-// unZstd decodes in one call, which uses the output as its window. A stream would take 128 MiB more for one.
+// unZstd decodes into room, and no further. That is its window too, for which a stream would take 128 MiB more.
 func unZstd(packed, room []byte) ([]byte, error) {
 	d, err := zstdReader(nil)
 	if err != nil {
 		return nil, err
 	}
-	defer d.Close()
-	unpacked, err := d.DecodeAll(packed, room)
-	switch {
-	case errors.Is(err, zstd.ErrMagicMismatch): // what follows the frame is no second one
-		return unpacked, nil
-	case errors.Is(err, zstd.ErrDecoderSizeExceeded):
-		return nil, ErrTooLarge
-	}
-	return unpacked, err
+	return d.DecodeAll(packed, room)
 }
+
+// isEnd reports whether an error only marks the end of the stream. zstd takes what follows for a second frame.
+func isEnd(err error) bool { return err == io.EOF || errors.Is(err, zstd.ErrMagicMismatch) }
 
 // xzStream cuts off what follows the stream, since the decoder would take a zero there for damaged padding.
 func xzStream(packed []byte) []byte {

@@ -52,7 +52,7 @@ type Machine struct {
 	Failed     bool     `json:"failed"`           // as [Diagnosis.Failed]
 
 	Problems []Finding `json:"-"` // its errors and warnings, and the notes that fail it
-	Text     string    `json:"-"` // if it is a host in a stream, its own part of that
+	Text     string    `json:"-"` // its own part of the input, to give to [Check]; empty if it could not be read
 
 	ownName string // what its input calls it
 	needs   *Group // but for the names of the machines
@@ -119,7 +119,6 @@ func (req CheckRequest) checkInput(in Input) (Fleet, error) {
 			if err != nil {
 				return Fleet{}, fmt.Errorf("%s: %w", h.Name, err)
 			}
-			m.Text = h.Text
 			answers[output] = m
 		}
 		fleet.Machines = append(fleet.Machines, m.named(h.Name, in.Name))
@@ -169,10 +168,10 @@ func (req CheckRequest) checkHost(h hosts.Host) (Machine, error) {
 	case change == nil && d.Active != nil:
 		change = &Change{Outcome: "nothing"}
 	case change == nil:
-		change = &Change{Outcome: "unknown", Summary: "Not given: " + strings.Join(d.Missing, ", ") + "."}
+		change = &Change{Outcome: "unknown", Summary: cmp.Or(d.Verdict, "Not given: "+strings.Join(d.Missing, ", ")+".")}
 	}
 	m := needing(change, d.Suggestion)
-	m.Release, m.Active, m.Failed = d.Release, d.Active, d.Failed()
+	m.Release, m.Active, m.Failed, m.Text = d.Release, d.Active, d.Failed(), h.Text
 	for _, f := range d.Findings {
 		if f.Severity == "note" && !d.Fails(f) {
 			continue

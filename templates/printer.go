@@ -3,6 +3,7 @@ package templates
 import (
 	"github.com/a-h/templ"
 
+	"github.com/lsmlab/lsmlab/internal/answer"
 	"github.com/lsmlab/lsmlab/internal/figure"
 	"github.com/lsmlab/lsmlab/internal/sheet"
 	"github.com/lsmlab/lsmlab/internal/svg"
@@ -50,4 +51,6 @@ func (p *printer) Dump(d sheet.Dump)             { p.add(dump(d)) }
 func (p *printer) Machine(m sheet.Machine)       { p.add(machine(m)) }
 func (p *printer) Playground(w figure.Workbench) { p.add(playground(p.m, w)) }
 func (p *printer) Check(c figure.Check)          { p.add(check(p.m, c)) }
+func (p *printer) Part(r answer.Part)            { p.add(part(p.m, r)) }
+func (p *printer) Summary(s answer.Summary)      { p.add(summary(s)) }
 func (p *printer) Share(s figure.Sharing)        { p.add(share(p.m, s)) }

@@ -7,9 +7,12 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/internal/answer"
+	"github.com/lsmlab/lsmlab/internal/sheet"
 	"github.com/lsmlab/lsmlab/internal/text"
 )
 
@@ -32,73 +35,83 @@ func setupCheck(c *cli, flags *flag.FlagSet) func([]string) error {
 	list(&req.Require, "require", "exit 1 unless this `LSM` or program is sure to work")
 	list(&req.Forbid, "forbid", "exit 1 unless this `LSM` is sure not to be active")
 	list(&req.FailOn, "fail-on", "exit 1 on findings with this `SEVERITY|CODE` too")
-	list(&req.Readings, "reading", "settle an ambiguity with the reading of this `ID`")
+	list(&req.Readings, "reading", "take the reading of this `ID`; applies confirms every candidate")
 	flags.StringVar(&req.Steps, "steps", "", "give the steps for this `SYSTEM`, such as grub; by default the input tells")
 	each := flags.Bool("each", false, "each file, or each host in a stream, is a machine; folders are searched")
-	markdown := flags.Bool("markdown", false, "print an answer for an issue thread")
-	csv := flags.Bool("csv", false, "with --each, print a row for each machine")
+	var form answerForm
+	flags.BoolVar(&form.verbose, "verbose", false, "add the notes, each module's fate, the costs and the sources")
+	flags.BoolVar(&form.markdown, "markdown", false, "print an answer for an issue thread")
+	flags.BoolVar(&form.csv, "csv", false, "with --each, print a row for each machine")
 	collect := flags.Bool("collect", false, "print a command that gathers the facts on another machine")
 
 	return func(paths []string) (err error) {
 		switch {
 		case *collect:
 			return c.write(engine.CollectCommand() + "\n")
-		case *markdown && c.json, *csv && (*markdown || c.json):
+		case form.markdown && c.json, form.csv && (form.markdown || c.json):
 			return errors.New("give only one of --json, --markdown and --csv")
-		case *csv && !*each:
+		case form.csv && !*each:
 			return errors.New("--csv needs --each")
-		case *each && req.Readings != nil:
-			return errors.New("a reading is of one machine's input, so --reading cannot go with --each")
+		case *each && slices.ContainsFunc(req.Readings, isOneMachines):
+			return errors.New("with --each, the reading can only be applies or ignored; the others are of one machine")
 		}
 		req.Scenario, err = strictly(scenario, flags.Lookup("link").Value.String())
 		if err != nil {
 			return err
 		}
 		if *each {
-			return c.answerFleet(req, paths, *markdown, *csv)
+			return c.answerFleet(req, paths, form)
 		}
-		return c.answerOne(req, paths, *markdown)
+		return c.answerOne(req, paths, form)
 	}
 }
 
-func (c *cli) answerOne(req engine.CheckRequest, paths []string, markdown bool) (err error) {
+func isOneMachines(reading string) bool { return reading != "applies" && reading != "ignored" }
+
+// An answerForm is how an answer is to be printed, if not as JSON.
+type answerForm struct{ verbose, markdown, csv bool }
+
+func (c *cli) answerOne(req engine.CheckRequest, paths []string, form answerForm) (err error) {
 	req.Inputs, err = c.inputs(paths, &req.Scenario)
 	if err != nil {
 		return err
 	}
 	d, err := engine.Check(req)
-	switch {
-	case err != nil:
-	case markdown:
-		err = c.write(text.DiagnosisMarkdown(d, ""))
-	case c.json:
-		err = c.printJSON(d)
-	default:
-		err = c.write(text.Diagnosis(d, c.colour))
+	if err != nil {
+		return err
 	}
+	err = c.printAnswer(d, answer.InTerminal.Machine(d), form)
 	if err == nil && d.Failed() {
 		return errFindings
 	}
 	return err
 }
 
-func (c *cli) answerFleet(req engine.CheckRequest, paths []string, markdown, csv bool) error {
+func (c *cli) answerFleet(req engine.CheckRequest, paths []string, form answerForm) error {
 	fleet, err := c.checkEach(req, paths)
-	switch {
-	case err != nil:
-	case markdown:
-		err = c.write(text.FleetMarkdown(fleet))
-	case csv:
-		err = c.write(text.FleetCSV(fleet))
-	case c.json:
-		err = c.printJSON(fleet)
-	default:
-		err = c.write(text.Fleet(fleet, c.colour))
+	if err != nil {
+		return err
+	}
+	if form.csv {
+		err = c.write(answer.CSV(fleet))
+	} else {
+		err = c.printAnswer(fleet, answer.InTerminal.Fleet(fleet), form)
 	}
 	if err == nil && fleet.Failed() {
 		return errFindings
 	}
 	return err
+}
+
+func (c *cli) printAnswer(data any, s sheet.Sheet, form answerForm) error {
+	if form.markdown { // which has folds of its own
+		return c.write(text.Markdown(s, ""))
+	}
+	if !form.verbose {
+		s = s.Brief()
+		s.Notes("For the details, add --verbose.")
+	}
+	return c.print(data, s)
 }
 
 // strictly reads the scenario, and refuses a link that other commands would only warn of:

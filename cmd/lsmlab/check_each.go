@@ -75,7 +75,11 @@ func (c *cli) checkFile(req engine.CheckRequest, f machineFile) (engine.Fleet, e
 		in.Data = []byte(image.Release)
 	}
 	req.Inputs = []engine.Input{{Name: f.name, Data: in.Data}}
-	return engine.CheckEach(req)
+	fleet, err := engine.CheckEach(req)
+	for i := range fleet.Machines {
+		fleet.Machines[i].Text = "" // or every file would stay in memory
+	}
+	return fleet, err
 }
 
 // machineFiles lists the files that paths name or hold. Each goes by its own name, or by its path if that is shared.

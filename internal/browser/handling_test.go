@@ -116,7 +116,7 @@ func TestTheCheckBoxKeepsWhatWasTyped(t *testing.T) {
 	b.do(chromedp.Reload())
 	b.until(`$("` + paste + `").value == "notes"`)
 	b.drop([]byte("lsm=yama\n"))
-	b.until(`$("` + paste + `").value == "notes\nlsm=yama\n"`)
+	b.until(`$(".files li") && $("` + paste + `").value == "notes"`)
 	answer := b.text(".answer")
 	if !strings.Contains(answer, "yama") {
 		t.Errorf("the file was not read: %.200s", answer)

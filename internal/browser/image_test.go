@@ -78,8 +78,8 @@ func TestCheckPageTakesAnImage(t *testing.T) {
 	b := newTab(t)
 	b.open("check/")
 	b.drop(imagetest.Small())
-	b.untilText(".answer .chips", "warden")
-	b.expect(`$("select[name='ui.build']").selectedOptions[0].textContent.startsWith("Your image")`)
+	b.untilText(".answer [data-active]", "warden")
+	b.untilText(".files li", "this machine's kernel")
 }
 
 func TestReadingAnImageCanBeCancelled(t *testing.T) {

@@ -1,20 +1,48 @@
 package figure
 
 import (
+	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/internal/answer"
 	"github.com/lsmlab/lsmlab/internal/sheet"
-	"github.com/lsmlab/lsmlab/internal/text"
 	"github.com/lsmlab/lsmlab/internal/view"
 )
 
 var check = &view.View{
 	Name: "check", Title: "Check a machine", WholePage: true, Home: "check/",
 	Ignores: view.TheKernel | view.TheMachine | view.TheHook,
-	Params:  checkParams, Fields: checkFields, Edits: checkEdits,
+	Params:  []view.Parameter{buildParam, addParam, removeParam, readingsParam, stepsParam, eachParam},
+	Fields: view.Fields{
+		"build":  view.One(buildField),
+		"add":    moduleField(addParam, engine.Programs()),
+		"remove": moduleField(removeParam, nil),
+		"steps":  view.One(stepsField),
+		"each":   view.One(eachField),
+	},
+	Edits: view.Edits{
+		"paste":    typePaste,
+		"file":     addFiles,
+		"image":    addImage,
+		"discard":  discardFile,
+		"part":     togglePart,
+		"open":     openMachine,
+		"reading":  chooseReading,
+		"ui.build": chooseBuild,
+	},
 	Build: buildCheck,
 }
+
+var (
+	buildParam    = &view.Param[string]{Name: "build", Parse: anyText, KeepsEmpty: true} // a preset, or the paste's own
+	addParam      = view.Text("add", "Add", "")
+	removeParam   = view.Text("remove", "Remove", "")
+	readingsParam = view.Text("readings", "Readings", "") // the user's choices, the latest first
+	stepsParam    = view.Text("steps", "Steps for", "")
+	eachParam     = view.Toggle("each", "Each is a machine", false) // until it is given, the input tells
+)
 
 // An Example is a paste to try, made up for the purpose. Its build applies for as long as the paste is the example.
 type Example struct{ Title, Preset, Paste string }
@@ -24,98 +52,93 @@ var Examples = []Example{
 	{"bpf before AppArmor", "", "$ cat /sys/kernel/security/lsm\ncapability,landlock,yama,bpf,apparmor\n"},
 	{"lsm=bpf on Debian", "debian-13", "GRUB_CMDLINE_LINUX=\"quiet lsm=bpf\"\n"},
 	{"A stray space", "ubuntu-24.04", "options root=LABEL=root rw lsm=landlock, yama,apparmor,bpf\n"},
+	{"A fleet", "debian-13", "web[1-3]: lockdown,capability,landlock,yama,apparmor,tomoyo,bpf,ipe,ima,evm\n" +
+		"db1: lockdown,capability,bpf,apparmor,ima,evm\npdsh@gate: db2: ssh exited with exit code 255\n"},
 }
 
-var (
-	buildParam    = &view.Param[string]{Name: "build", Parse: anyText, KeepsEmpty: true} // a preset, or the paste's own
-	addParam      = view.Text("add", "Add", "")
-	removeParam   = view.Text("remove", "Remove", "")
-	readingsParam = view.Text("readings", "Readings", "")           // the user's choices, where the paste can be read two ways
-	stepsParam    = view.Text("steps", "Steps for", "")             // the system to give steps for; by default the paste tells
-	eachParam     = view.Toggle("each", "Each is a machine", false) // each file in the box, or each host in a stream
-
-	checkParams = []view.Parameter{buildParam, addParam, removeParam, readingsParam, stepsParam, eachParam}
-
-	checkFields = view.Fields{
-		"build":  view.One(buildField),
-		"add":    moduleField(addParam, engine.Programs()),
-		"remove": moduleField(removeParam, nil),
-		"steps":  view.One(stepsField),
-	}
-	checkEdits = view.Edits{
-		"paste":    typePaste,
-		"file":     addFiles,
-		"reading":  chooseReading,
-		"ui.build": chooseBuild,
-	}
-)
-
-// A Check is the answer to a paste.
+// A Check is an answer. A page sets the question beside it.
 type Check struct {
-	Diagnosis *engine.Diagnosis // nil until there is something to check
-	Fleet     *engine.Fleet     // in its place, if each is a machine
+	Answer []sheet.Block
+	Fleet  *engine.Fleet // if the input is of several machines
+	Opened string        // the one of them that Answer is about, or none
+
+	HasAnswer bool
 }
 
-// PrintTo gives a page its layout, and any other printer the answer alone.
 func (c Check) PrintTo(p sheet.Printer) {
 	if page, ok := p.(Templates); ok {
 		page.Check(c)
 		return
 	}
-	asCode := func(s string) sheet.Code { return sheet.Lines(strings.Split(strings.TrimRight(s, "\n"), "\n")...) }
-	switch {
-	case c.Fleet != nil:
-		p.Code(asCode(text.Fleet(*c.Fleet, false)))
-	case c.Diagnosis != nil:
-		p.Code(asCode(text.Diagnosis(*c.Diagnosis, false)))
-	default:
-		sheet.Print(p, sheet.Para("This read-only command collects everything"), asCode(engine.CollectCommand()))
-	}
+	sheet.Print(p, c.Answer...)
 }
 
+// checked returns the block of a check's figure.
+func checked(m *view.Model) Check { return m.Sheet.Blocks[0].(Check) }
+
 func buildCheck(m *view.Model) error {
-	c, err := answer(m)
-	m.Sheet = sheet.Sheet{Title: "lsmlab check", Blocks: []sheet.Block{c}}
-	m.Data = c.Diagnosis
-	if c.Fleet != nil {
-		m.Data = c.Fleet
+	var c Check
+	d, fleet, err := consult(m.State)
+	if fleet != nil {
+		c.Fleet = fleet
+		opened := slices.IndexFunc(fleet.Machines, func(one engine.Machine) bool { return one.Name == m.Opened })
+		if opened >= 0 {
+			c.Opened = m.Opened
+			d, err = consultAbout(m.State, fleet.Machines[opened])
+		}
 	}
+
+	switch {
+	case err != nil:
+		m.Sheet = sheet.Sheet{Title: "There is no answer to this."}
+		m.Sheet.Add(sheet.Para(view.Sentenced(err)))
+	case d != nil:
+		m.Sheet, m.Data, c.HasAnswer = machineSheet(m.State, *d, c.Opened), d, true
+	case fleet != nil:
+		m.Sheet, m.Data, c.HasAnswer = answer.OnPage.Fleet(*fleet), fleet, true
+	default:
+		m.Sheet = invitation()
+	}
+	if readingsParam.Given(m.State) {
+		undo := sheet.Buttons{{Label: "Take back what I confirmed", Edits: "ui.readings="}}
+		m.Sheet.Blocks = slices.Insert(m.Sheet.Blocks, 0, sheet.Block(undo))
+	}
+	c.Answer = m.Sheet.Blocks
+	m.Sheet.Blocks = []sheet.Block{c}
 	return err
 }
 
-func answer(m *view.Model) (Check, error) {
-	req := engine.CheckRequest{
-		Scenario: engine.Scenario{Image: m.Scenario.Image, CPU: m.Scenario.CPU, Profile: m.Scenario.Profile},
-		Steps:    stepsParam.Of(m.State),
-		Add:      strings.Fields(addParam.Of(m.State)),
-		Remove:   strings.Fields(removeParam.Of(m.State)),
-		Readings: strings.Fields(readingsParam.Of(m.State)),
+// machineSheet is the answer for one machine, which has a name if it is one of a fleet.
+func machineSheet(s view.State, d engine.Diagnosis, name string) sheet.Sheet {
+	page := answer.OnPage.Machine(d)
+	if name != "" {
+		page.Setting = slices.Insert(page.Setting, 0, sheet.Fact{Text: name})
 	}
-	if req.Scenario.Image == nil {
-		req.Scenario.Preset = checkedBuild(m.State)
-	}
-	if strings.TrimSpace(m.Paste) != "" {
-		req.Inputs = []engine.Input{{Data: []byte(m.Paste)}}
-	} else if req.Scenario.Preset == "" && req.Scenario.Image == nil {
-		return Check{}, nil
-	}
-	if eachParam.Of(m.State) && req.Inputs != nil {
-		req.Readings = nil
-		fleet, err := engine.CheckEach(req)
-		if err != nil {
-			return Check{}, err
+	for _, f := range s.Files {
+		if f.Refusal != "" && name == "" {
+			left := sheet.Remark("This leaves out " + f.Name + ": " + f.Refusal + ".")
+			page.Blocks = slices.Insert(page.Blocks, 0, sheet.Block(left))
 		}
-		return Check{Fleet: &fleet}, nil
 	}
-	d, err := engine.Check(req)
-	if err != nil {
-		return Check{}, err
+	if d.Scenario != nil {
+		page.Add(sheet.Link{Title: "Open this machine in the playground", Address: "playground/#" + d.Scenario.Link()})
 	}
-	return Check{Diagnosis: &d}, nil
+	return page
 }
 
-// checked returns the answer in a check's figure.
-func checked(m *view.Model) Check { return m.Sheet.Blocks[0].(Check) }
+func invitation() sheet.Sheet {
+	var examples sheet.Buttons
+	for _, e := range Examples {
+		examples = append(examples, sheet.Button{Label: e.Title, Edits: "ui.build=&paste=" + url.QueryEscape(e.Paste)})
+	}
+	return sheet.Sheet{Title: "Nothing to check yet.", Blocks: []sheet.Block{
+		sheet.Para("You will see which modules start, what is wrong, and the exact line to use."),
+		examples,
+		sheet.Heading("For a sure answer"),
+		sheet.Para("Run this on the machine, and paste its output. It only reads."),
+		sheet.Command(engine.CollectCommand()),
+	}}
+}
 
 // checkedBuild is the preset that the user chose, or else that of the example which is in the box.
 func checkedBuild(s view.State) string {
@@ -130,9 +153,12 @@ func checkedBuild(s view.State) string {
 	return ""
 }
 
+// linkedImage is the Build menu's value while the build is an image that came with the scenario.
+const linkedImage = "image"
+
 // chooseBuild keeps "From the paste" as a value only where it overrules an example's build.
 func chooseBuild(s view.State, e view.Edit) (view.State, error) {
-	if e.Value == openedImage {
+	if e.Value == linkedImage {
 		return s, nil
 	}
 	s.Scenario.Image = nil
@@ -144,61 +170,66 @@ func chooseBuild(s view.State, e view.Edit) (view.State, error) {
 }
 
 func typePaste(s view.State, e view.Edit) (view.State, error) {
-	return readingsParam.Unset(withPaste(s, e.Value)), nil
+	bringsConfig := hasConfig(e.Value) && !hasConfig(s.Paste)
+	s.Paste = e.Value
+	return withNewInput(s, bringsConfig), nil
+}
+
+func hasConfig(text string) bool { return strings.Contains(text, "CONFIG_LSM=") }
+
+// withNewInput forgets what was confirmed of the old input. The user's own build replaces one that was picked before.
+func withNewInput(s view.State, bringsBuild bool) view.State {
+	if bringsBuild {
+		s.Scenario.Image = nil
+	}
+	if bringsBuild || buildParam.Of(s) == "" {
+		s = buildParam.Unset(s)
+	}
+	return readingsParam.Unset(s)
 }
 
 func chooseReading(s view.State, e view.Edit) (view.State, error) {
 	return readingsParam.With(s, strings.TrimSpace(e.Value+" "+readingsParam.Of(s))), nil
 }
 
-// withPaste lets the user's own config replace a build that was picked before it came.
-func withPaste(s view.State, paste string) view.State {
-	bringsConfig := strings.Contains(paste, "CONFIG_LSM=") && !strings.Contains(s.Paste, "CONFIG_LSM=")
-	if bringsConfig || buildParam.Of(s) == "" {
-		s = buildParam.Unset(s)
-	}
-	s.Paste = paste
-	return s
+// openMachine shows one machine of a fleet or, with no name, all of them again.
+func openMachine(s view.State, e view.Edit) (view.State, error) {
+	s.Opened = e.Value
+	return readingsParam.With(s, strings.Join(fleetReadings(s), " ")), nil
 }
 
-// openedImage is the Build menu's value while a kernel image is the build.
-const openedImage = "image"
+// CheckControls choose the build, and what to ask of it.
+func CheckControls(m *view.Model) []view.Control {
+	names := []string{"build", "add", "remove"}
+	c := checked(m)
+	if c.Fleet != nil && c.Opened == "" {
+		names = append(names, "steps")
+	}
+	if c.Fleet != nil || eachParam.Given(m.State) || len(Sources(m.State)) > 1 {
+		names = append(names, "each")
+	}
+	return m.Controls(names...)
+}
 
 func buildField(m *view.Model) view.Control {
+	own, value := view.Choices("", "From the input"), checkedBuild(m.State)
 	if m.Scenario.Image != nil {
-		own := view.Choices(openedImage, view.ImageTitle(m.Scenario), "", "From the paste")
-		return view.Menu("ui.build", "Build", openedImage, own, view.Options.Presets)
+		own, value = append(own, view.Choices(linkedImage, view.ImageTitle(m.Scenario))...), linkedImage
 	}
-	return view.Menu("ui.build", "Build", checkedBuild(m.State), view.Choices("", "From the paste"), view.Options.Presets)
+	return view.Menu("ui.build", "Build", value, own, view.Options.Presets)
 }
 
-// stepsField shows the system that the steps are for, whether the paste told it or the user did.
 func stepsField(m *view.Model) view.Control {
-	first := "Choose your system"
-	check := checked(m)
-	if check.Fleet != nil {
-		first = "From each paste"
-	}
-	r := check.Recipe()
-	if r != nil {
-		first = "From the paste"
-		if !stepsParam.Given(m.State) {
-			first = r.Title
-		}
-	}
-	return view.Menu("ui.steps", "Steps for", stepsParam.Of(m.State), view.Choices("", first), engine.Systems())
+	return view.Menu("ui.steps", "Steps for", stepsParam.Of(m.State), view.Choices("", "From the input"), engine.Systems())
 }
 
-// Recipe returns the steps for the machine's own system, or nil if there are none or it is not known.
-func (c Check) Recipe() *engine.Recipe {
-	if c.Diagnosis == nil || c.Diagnosis.Change == nil {
-		return nil
+// eachField shows how the input was taken, whether the user said so or not.
+func eachField(m *view.Model) view.Control {
+	c := eachParam.Control(m.State)
+	if checked(m).Fleet != nil {
+		c.Value = "on"
 	}
-	recipes := c.Diagnosis.Change.Recipes
-	if len(recipes) == 0 || !recipes[0].Detected {
-		return nil
-	}
-	return &recipes[0]
+	return c
 }
 
 func moduleField(p *view.Param[string], more []engine.Choice) func(*view.Model) []view.Control {
@@ -206,31 +237,4 @@ func moduleField(p *view.Param[string], more []engine.Choice) func(*view.Model) 
 		optional := view.PlainChoices(view.Options.Modules[1:]) // the first is capability, which always starts
 		return view.Menu(p.FieldName(), p.Field.Label, p.Of(m.State), view.Choices("", "nothing"), optional, more)
 	})
-}
-
-// CheckControls choose the build, and what to ask of it.
-func CheckControls(m *view.Model) []view.Control {
-	names := []string{"build", "add", "remove"}
-	check := checked(m)
-	if eachParam.Given(m.State) || strings.HasPrefix(m.Paste, "==> ") || check.hasSeveralMachines() {
-		names = append(names, "each")
-	}
-	if check.Fleet != nil {
-		names = append(names, "steps")
-	}
-	return m.Controls(names...)
-}
-
-// A Fact is one of the four kinds of thing that a paste can state.
-type Fact struct {
-	Kind string
-	*engine.Fact
-}
-
-// Facts keeps the four apart.
-func (c Check) Facts() []Fact {
-	f := c.Diagnosis.Facts
-	return []Fact{
-		{"Build", f.Build}, {"Intended line", f.Intended}, {"Running line", f.Running}, {"Observed list", f.Observed},
-	}
 }

@@ -1,8 +1,10 @@
 package figure
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -12,89 +14,192 @@ import (
 
 // A droppedFile is one of those that an edit carries, one after another, in its data.
 type droppedFile struct {
-	Name string `json:"name"`
-	Size int    `json:"size"`
+	Name    string `json:"name"`
+	Size    int    `json:"size"`
+	Refusal string `json:"refusal"` // by the reader of images
 }
 
-// addFiles puts files in the box. The edit's value lists them; with none, the data is a single file.
-func addFiles(s view.State, e view.Edit) (view.State, error) {
-	files := []droppedFile{{Size: len(e.Data)}}
-	if e.Value != "" && json.Unmarshal([]byte(e.Value), &files) != nil {
-		return s, errors.New("the list of files is damaged")
-	}
-	hasHeadings := strings.HasPrefix(s.Paste, "==> ")
-	if len(files) == 1 && !hasHeadings && !eachParam.Of(s) {
-		content, err := engine.ReadText(e.Data)
-		return withPaste(s, strings.TrimLeft(s.Paste+"\n"+content, "\n")), err
-	}
+var errDamagedList = errors.New("the list of files is damaged")
 
-	var paste strings.Builder
-	if !hasHeadings && strings.TrimSpace(s.Paste) != "" {
-		paste.WriteString(heading("what was typed"))
+// addFiles judges each file alone, and lists it. The edit's value names them; with none, the data is a single file.
+func addFiles(s view.State, e view.Edit) (view.State, error) {
+	dropped := []droppedFile{{Size: len(e.Data)}}
+	if e.Value != "" && json.Unmarshal([]byte(e.Value), &dropped) != nil {
+		return s, errDamagedList
 	}
-	paste.WriteString(strings.TrimSpace(s.Paste) + "\n")
 	data := e.Data
-	for _, f := range files {
-		if f.Size < 0 || f.Size > len(data) {
-			return s, errors.New("the list of files is damaged")
+	for _, d := range dropped {
+		if d.Size < 0 || d.Size > len(data) {
+			return s, errDamagedList
 		}
-		paste.WriteString("\n" + heading(unusedName(paste.String(), f.Name)) + fileText(data[:f.Size]))
-		data = data[f.Size:]
-	}
-	s = withPaste(s, strings.TrimLeft(paste.String(), "\n"))
-	if !eachParam.Given(s) && looksLikeFleet(s.Paste) {
-		s = eachParam.With(s, "on")
+		f := view.File{Name: d.Name, Refusal: d.Refusal}
+		if f.Refusal == "" {
+			f = readFile(d.Name, data[:d.Size])
+		}
+		s = withFile(s, f)
+		data = data[d.Size:]
 	}
 	return s, nil
 }
 
-// heading names the file that follows, as head does.
-func heading(name string) string { return "==> " + name + " <==\n" }
+// addImage lists the image whose extract the page's reader has sent. A check needs its facts, and not its code.
+func addImage(s view.State, e view.Edit) (view.State, error) {
+	image, err := engine.UnpackImage(e.Data)
+	if err != nil {
+		return s, err
+	}
+	return withFile(s, view.File{Name: e.Value, Image: &engine.Image{Facts: image.Facts}, States: view.AnImage}), nil
+}
+
+func readFile(name string, data []byte) view.File {
+	f := view.File{Name: name}
+	profile, err := engine.ReadProfile(data)
+	if err == nil {
+		f.Profile = profile
+		return f
+	}
+	f.Text, err = engine.ReadText(data)
+	if err == nil {
+		f.States, err = subjectsOf(f)
+	}
+	if err != nil {
+		return view.File{Name: name, Refusal: strings.TrimPrefix(err.Error(), name+": ")}
+	}
+	return f
+}
+
+// subjectsOf says what a text states of a machine. A stream of hosts states everything.
+func subjectsOf(f view.File) (states view.Subjects, err error) {
+	alone := []view.File{f}
+	d, err := consultOne(view.State{}, alone)
+	if mayBeStream(d, err) {
+		fleet, fleetErr := consultEach(view.State{}, alone)
+		if fleetErr == nil && isMany(fleet) {
+			return view.AnImage | view.ABuild | view.ARunningLine | view.AList, nil
+		}
+	}
+	if err != nil {
+		return 0, err
+	}
+	if d.Facts.Build != nil && d.Facts.Build.Text != "" {
+		states |= view.ABuild
+	}
+	if d.Facts.Running != nil {
+		states |= view.ARunningLine
+	}
+	if d.Facts.Observed != nil {
+		states |= view.AList
+	}
+	return states, nil
+}
+
+// filesKeptWhole is how many. Every edit copies the state, so of later configs it keeps only the lines that matter.
+const filesKeptWhole = 4
+
+func withFile(s view.State, f view.File) view.State {
+	f.Name = unusedName(s.Files, cmp.Or(f.Name, "a file"))
+	if len(s.Files) >= filesKeptWhole && isOnlyConfig(f.Text) {
+		reduced, err := engine.ReadConfig([]byte(f.Text))
+		if err == nil {
+			f.Text = reduced
+		}
+	}
+	s.Files = append(slices.Clip(s.Files), f)
+	return withNewInput(s, f.Image != nil || hasConfig(f.Text))
+}
+
+func isOnlyConfig(text string) bool {
+	const wholeConfig = 20 << 10 // bytes; none is shorter
+	for line := range strings.Lines(text) {
+		if line != "\n" && line[0] != '#' && !strings.HasPrefix(line, "CONFIG_") {
+			return false
+		}
+	}
+	return len(text) > wholeConfig
+}
 
 // unusedName keeps files of one name, from several machines, apart.
-func unusedName(paste, name string) string {
-	name = strings.Join(strings.Fields(strings.ReplaceAll(name, "/", " ")), " ")
-	if name == "" {
-		name = "a file"
+func unusedName(files []view.File, wanted string) string {
+	taken := map[string]bool{pasteName: true}
+	for _, f := range files {
+		taken[f.Name] = true
 	}
-	for strings.Contains(paste, heading(name)) {
-		name += "+"
+	name := wanted
+	for n := 2; taken[name]; n++ {
+		name = fmt.Sprintf("%s (%d)", wanted, n)
 	}
 	return name
 }
 
-// fileText returns a file's text, or why it has none. Of a config alone it keeps the few dozen lines that matter.
-func fileText(data []byte) string {
-	content, err := engine.ReadText(data)
-	if err != nil {
-		return "This file was not read: " + err.Error() + ".\n"
+// discardFile removes the file of that name or, with no name, all of them.
+func discardFile(s view.State, e view.Edit) (view.State, error) {
+	var kept []view.File
+	lostItsMachine := false
+	for _, f := range s.Files {
+		if e.Value == "" || f.Name == e.Value {
+			lostItsMachine = !f.IsPart
+			continue
+		}
+		f.IsPart = f.IsPart && !lostItsMachine // or it would become a part of another
+		kept, lostItsMachine = append(kept, f), false
 	}
-	const wholeConfig = 20 << 10 // bytes; none is shorter
-	isConfig := len(content) > wholeConfig
-	for line := range strings.Lines(content) {
-		isConfig = isConfig && (line == "\n" || line[0] == '#' || strings.HasPrefix(line, "CONFIG_"))
+	s.Files = kept
+	if kept == nil {
+		s = eachParam.Unset(s)
 	}
-	if !isConfig {
-		return strings.TrimSpace(content) + "\n"
-	}
-	reduced, err := engine.ReadConfig(data)
-	if err != nil {
-		return content
-	}
-	return reduced
+	return withNewInput(s, false), nil
 }
 
-// looksLikeFleet reports whether the files are rivals, as several machines' are, and not parts of one account.
-func looksLikeFleet(paste string) bool {
-	d, err := engine.Check(engine.CheckRequest{Inputs: []engine.Input{{Data: []byte(paste)}}})
-	hasSeveralBuilds := slices.ContainsFunc(d.Ambiguities, func(a engine.Ambiguity) bool {
-		return strings.HasPrefix(a.Readings[0].ID, "build-")
-	})
-	return err == nil && (hasSeveralBuilds || Check{Diagnosis: &d}.hasSeveralMachines())
+// togglePart makes a file a part of the machine before it, or a machine of its own again.
+func togglePart(s view.State, e view.Edit) (view.State, error) {
+	s.Files = slices.Clone(s.Files)
+	for i, f := range s.Files {
+		if f.Name == e.Value {
+			s.Files[i].IsPart = !f.IsPart
+		}
+	}
+	return withNewInput(eachParam.With(s, "on"), false), nil
 }
 
-func (c Check) hasSeveralMachines() bool {
-	return c.Diagnosis != nil && slices.ContainsFunc(c.Diagnosis.Findings, func(f engine.Finding) bool {
-		return f.Code == "several-machines"
-	})
+// A Listed is a row of the page's list of files.
+type Listed struct {
+	view.File
+	Role    string // what it was taken for
+	CanJoin bool   // it could be a part of the machine before it
+}
+
+// ListedFiles says what each file was taken for.
+func ListedFiles(m *view.Model) (rows []Listed) {
+	fleet := checked(m).Fleet
+	machines := map[string]int{}
+	if fleet != nil {
+		for _, one := range fleet.Machines {
+			machines[one.Input]++
+		}
+	}
+	owner := "" // the source that the next part would join
+	if strings.TrimSpace(m.Paste) != "" && machines[pasteName] <= 1 {
+		owner = pasteName
+	}
+	for _, f := range m.Files {
+		row := Listed{File: f}
+		switch {
+		case f.Profile != nil:
+			row.Role = "a CPU's prices"
+		case f.Refusal != "":
+			row.Role, owner = "not read: "+f.Refusal, ""
+		case machines[f.Name] > 1:
+			row.Role, owner = fmt.Sprintf("%d machines", machines[f.Name]), ""
+		case f.IsPart && owner != "":
+			row.Role, row.CanJoin = "part of "+owner, true
+		case fleet != nil:
+			row.Role, row.CanJoin, owner = "a machine", owner != "", f.Name
+		case f.Image != nil:
+			row.Role, owner = "this machine's kernel, "+f.Image.Release, f.Name
+		default:
+			row.Role, owner = "part of this machine", f.Name
+		}
+		rows = append(rows, row)
+	}
+	return rows
 }

@@ -4,6 +4,7 @@ package figure
 import (
 	"slices"
 
+	"github.com/lsmlab/lsmlab/internal/answer"
 	"github.com/lsmlab/lsmlab/internal/sheet"
 	"github.com/lsmlab/lsmlab/internal/view"
 )
@@ -20,6 +21,7 @@ var Views = slices.Concat(view.Registry{
 // Templates is the page's printer. It also lays out the views that fill a page, so one with no template does not compile.
 type Templates interface {
 	sheet.Page
+	answer.Page
 	Playground(Workbench)
 	Check(Check)
 	Share(Sharing)

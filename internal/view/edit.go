@@ -91,8 +91,6 @@ func (m *Model) next(s State, r *engine.Report, e Edit) *Model {
 // pageEdit returns the function that makes an edit, or nil if the edit is one of the scenario's.
 func (m *Model) pageEdit(e Edit) func(State, Edit) (State, error) {
 	switch {
-	case e.Name == "file" && isProfile(e.Data):
-		return nil
 	case m.Entry.Edits[e.Name] != nil:
 		return m.Entry.Edits[e.Name]
 	case strings.HasPrefix(e.Name, uiPrefix):

@@ -21,6 +21,8 @@ type State struct {
 	Drafts     map[string]Draft `json:"drafts,omitempty"`      // what was typed but refused, by field
 	ConfigText string           `json:"config_text,omitempty"` // the config as it was typed, comments and all
 	Paste      string           `json:"paste,omitempty"`       // the check view's text
+	Files      []File           `json:"files,omitempty"`       // and its files
+	Opened     string           `json:"opened,omitempty"`      // the machine of its fleet that is shown
 
 	// Parked holds settings that wait for their subject, such as another view, to be shown again.
 	Parked map[string]string `json:"parked,omitempty"`

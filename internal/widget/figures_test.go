@@ -1,11 +1,9 @@
 package widget_test
 
 import (
-	"net/url"
 	"strings"
 	"testing"
 
-	"github.com/lsmlab/lsmlab/internal/figure"
 	"github.com/lsmlab/lsmlab/internal/lane"
 	"github.com/lsmlab/lsmlab/internal/svg"
 )
@@ -95,25 +93,6 @@ func TestASettingWithoutAControlIsNamed(t *testing.T) {
 
 func TestTheScalingChartKeepsItsAxis(t *testing.T) {
 	open(t, "scaling", "").lacks("usual mitigations").press("cmdline=mitigations%3Doff").shows("usual mitigations")
-}
-
-func TestAnExamplesBuildGoesWithIt(t *testing.T) {
-	const chosen = `value="debian-13" selected`
-	p := open(t, "check", "").press("ui.build=&paste=" + url.QueryEscape(figure.Examples[1].Paste)).shows(chosen)
-	p.typeIn("paste", "lsm=yama\n").lacks(chosen)
-	p.press("ui.build=debian-13").typeIn("paste", "lsm=bpf\n").shows(chosen)
-}
-
-func TestTheCheckBoxLosesNothing(t *testing.T) {
-	p := open(t, "check", "").typeIn("paste", "notes to self").reload().shows(">notes to self</textarea>")
-	p.drop("lsm=yama\n").shows(">notes to self\nlsm=yama\n</textarea>", "Copy as Markdown")
-}
-
-func TestJunkClearsTheAnswer(t *testing.T) {
-	p := open(t, "check", "").typeIn("paste", "lsm=yama\n").shows("Copy as Markdown")
-	if p.typeIn("paste", "Dear all,\n").shows("data-lack").lacks("Copy as Markdown").export("txt").Error == "" {
-		t.Error("junk can be exported")
-	}
 }
 
 func TestAListingsImageHasItsArrowsAndItsMoment(t *testing.T) {

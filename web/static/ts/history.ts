@@ -5,7 +5,7 @@ import type { Widget } from "./widget";
 
 /** Browsers refuse more frequent writes (in ms), and larger entries (in characters). */
 const interval = 120;
-const largestState = 1 << 20;
+const largestState = 8 << 20;
 
 /** A write slows the next edit by a fifth, so a gesture that goes on is written once it has rested this long. */
 const rest = 150;
@@ -46,6 +46,7 @@ export function bindHistory(widget: Widget): void {
     lastGesture = gesture;
     const write = (): void => {
       const state = response.state.length < largestState ? response.state : null;
+      if (state === null) widget.say("This much text is more than the browser keeps, so a reload will lose it.");
       if (needsEntry) history.pushState(state, "", `#${response.link}`);
       else history.replaceState(state, "", `#${response.link}`);
       lastWrite = performance.now();

@@ -19,8 +19,9 @@ export async function isImage(widget: Widget, file: File): Promise<boolean> {
   }
 }
 
-export async function openImage(widget: Widget, file: File): Promise<void> {
-  if (widget.engine.offline) return widget.say("The offline page cannot read kernel images. Open it on the site.");
+/** Gives the reason if the file is refused, and otherwise nothing. */
+export async function openImage(widget: Widget, file: File): Promise<string> {
+  if (widget.engine.offline) return "the offline page cannot read kernel images, so open it on the site";
   const work = new AbortController();
   reading.get(widget)?.abort();
   reading.set(widget, work);
@@ -28,13 +29,12 @@ export async function openImage(widget: Widget, file: File): Promise<void> {
   try {
     const extract = await read(widget.engine.site, file, work.signal, (share) => (bar.value = share));
     work.abort(); // it is too late to cancel
-    await widget.edit({ name: "image", value: "", file: extract });
+    await widget.edit({ name: "image", value: file.name, file: extract });
+    return "";
   } catch (cause) {
-    if (work.signal.aborted) return;
+    if (work.signal.aborted) return "";
     work.abort();
-    const message = `${file.name}: ${cause instanceof Error ? cause.message : String(cause)}.`;
-    widget.say(message);
-    widget.onError(message);
+    return cause instanceof Error ? cause.message : String(cause);
   }
 }
 

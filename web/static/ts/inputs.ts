@@ -1,12 +1,12 @@
 // Turns what the reader does into edits.
 import { type Field, closest, fieldsOf } from "./dom";
-import { isImage, openImage } from "./image";
+import { sendFiles } from "./files";
 import { wireDrawings } from "./handles";
 import { isChanged } from "./morph";
 import { followCurrent } from "./motion";
 import { wirePlayer } from "./player";
 import { wirePointer } from "./pointer";
-import { type Edit, parseEdits } from "./protocol";
+import { parseEdits } from "./protocol";
 import { type Widget, fieldName, isText } from "./widget";
 
 export function wire(widget: Widget): void {
@@ -51,47 +51,6 @@ function use(widget: Widget, field: Field): void {
   void widget.edit({ name: fieldName(field), value, typed: isText(field) || field.type === "range" });
 }
 
-async function read(file: File): Promise<Edit> {
-  // One byte past the limit is enough for the engine to refuse a file.
-  const start = await file.slice(0, MAX_INPUT + 1).arrayBuffer();
-  return { name: "file", value: "", file: new Uint8Array(start) };
-}
-
-/** Sends many files as few edits, each with a list of its files, so that the engine does not answer for every one. */
-async function sendTogether(widget: Widget, files: File[]): Promise<void> {
-  let batch: File[] = [];
-  const flush = async (): Promise<void> => {
-    const parts = batch.map((file) => file.slice(0, MAX_INPUT + 1));
-    const list = batch.map((file, i) => ({ name: file.name, size: parts[i]?.size }));
-    batch = [];
-    const data = new Uint8Array(await new Blob(parts).arrayBuffer());
-    await widget.edit({ name: "file", value: JSON.stringify(list), file: data });
-  };
-  for (const file of files) {
-    batch.push(file);
-    const size = batch.reduce((sum, each) => sum + each.size, 0);
-    // oxlint-disable-next-line no-await-in-loop -- one batch at a time bounds the memory
-    if (size > MAX_INPUT) await flush();
-  }
-  if (batch.length > 0) await flush();
-}
-
-async function sendFiles(widget: Widget, files: File[]): Promise<void> {
-  try {
-    const areImages = await Promise.all(files.map((file) => isImage(widget, file)));
-    const images = files.filter((_, i) => areImages[i]);
-    const texts = files.filter((file) => !images.includes(file));
-    if (images.length > 1) return widget.say("Open one kernel image at a time.");
-    // A config goes first, so that an image which needs it finds it.
-    const takesMany = widget.root.querySelector("[type=file][multiple]") !== null;
-    if (takesMany) await sendTogether(widget, texts);
-    else if (texts.length > 0) await widget.edit(...(await Promise.all(texts.map(read))));
-    if (images[0]) await openImage(widget, images[0]);
-  } catch {
-    widget.say("That could not be read as a file.");
-  }
-}
-
 function click(widget: Widget, event: Event): void {
   const button = closest<HTMLButtonElement>(event, "button");
   if (!button || button.ariaDisabled === "true" || button.closest(".widget") !== widget.root) return;
@@ -99,7 +58,14 @@ function click(widget: Widget, event: Event): void {
   if (act !== undefined) void widget.edit(...parseEdits(act));
   else if (copy !== undefined) void copyText(widget, button, copy);
   else if (fill !== undefined) fillLine(widget, button, fill);
-  else if (button.name) void widget.edit({ name: fieldName(button), value: button.value });
+  else if (button.name) void press(widget, button);
+}
+
+/** A button whose result may be out of sight names what to bring into it. */
+async function press(widget: Widget, button: HTMLButtonElement): Promise<void> {
+  const { reveal } = button.dataset;
+  await widget.edit({ name: fieldName(button), value: button.value });
+  if (reveal) widget.root.querySelector(reveal)?.scrollIntoView({ block: "nearest" });
 }
 
 /** Types a text into the field beside a button, and leaves the caret at its end to go on from there. */

@@ -22,6 +22,8 @@ export class Widget {
   readonly engine: Engine;
   view: string;
   link: string;
+  /** Why the last edit was refused, if it was. */
+  refusal = "";
   /** Called after each new result is on the page. */
   onChange: (change: Change) => void = () => undefined;
   onError: (message: string) => void = () => undefined;
@@ -154,6 +156,7 @@ export class Widget {
     this.root.ariaBusy = null;
     this.root.toggleAttribute("data-live", true);
     this.say(this.#message(response));
+    this.refusal = response.error;
     if (response.error) this.onError(response.error);
     if (response.output) this.onChange({ response, edits });
   }

@@ -1,15 +1,17 @@
-package text
+package answer
 
 import (
 	"encoding/csv"
+	"fmt"
 	"strconv"
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/internal/text"
 )
 
-// FleetCSV sets a row for each machine, and one with no name for each stray.
-func FleetCSV(f engine.Fleet) string {
+// CSV sets a row for each machine, and one with no name for each stray.
+func CSV(f engine.Fleet) string {
 	groups := map[string]int{}
 	for i, g := range f.Groups {
 		for _, name := range g.Machines {
@@ -44,7 +46,7 @@ func FleetCSV(f engine.Fleet) string {
 		rows = append(rows, row)
 	}
 	for _, stray := range f.Strays {
-		reason := textCell(Where(stray) + ": " + stray.Message)
+		reason := textCell(fmt.Sprintf("line %d of %s: %s", stray.Line, stray.Input, stray.Message))
 		rows = append(rows, []string{"", "unknown", "", "", "", "", "", "", "", "", stray.Code, "yes", reason})
 	}
 	var b strings.Builder
@@ -54,7 +56,7 @@ func FleetCSV(f engine.Fleet) string {
 
 // textCell puts an apostrophe in front of whatever a spreadsheet would take for a formula, a number or a date.
 func textCell(cell string) string {
-	cell = strings.ReplaceAll(Safe(cell), "\n", " ")
+	cell = strings.ReplaceAll(text.Safe(cell), "\n", " ")
 	start := strings.TrimSpace(cell)
 	if start == "" {
 		return cell

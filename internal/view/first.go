@@ -39,11 +39,11 @@ func baseline(s State) *engine.Report {
 	}
 	a, _ := First(s)
 	a.Hook, a.Caches = s.Scenario.Hook, s.Scenario.Caches
-	report, err := evaluate(a)
+	report, err := engine.Evaluate(a)
 	if err != nil {
 		return nil
 	}
-	return report
+	return &report
 }
 
 // migratePin reads the settings of a link of format 1, in which A was pinned and the playground then compared.

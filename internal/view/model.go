@@ -51,11 +51,6 @@ func Boot(s State) (*Model, error) {
 	return m, nil
 }
 
-func evaluate(s engine.Scenario) (*engine.Report, error) {
-	report, err := engine.Evaluate(s)
-	return &report, err
-}
-
 // Show builds a state's figure for a page. Whatever is wrong with its parameters is shown in their fields, so it
 // fails only for a view or a scenario that does not exist.
 func Show(s State) (*Model, error) {

@@ -53,8 +53,8 @@ func (m *Model) AsSelected() *engine.Report {
 	}
 	s := m.Scenario
 	s.Dispatch = m.Design()
-	r, _ := evaluate(s) // both designs have booted already
-	return r
+	r, _ := engine.Evaluate(s) // both designs have booted already
+	return &r
 }
 
 // Programs are the attached BPF programs, as they fare in the selected lane.

@@ -38,7 +38,7 @@ const reorderings = `(async (n) => {
 
 var beside = flag.String("beside", "", "a folder that holds another version's site, for BenchmarkFirstEdits")
 
-// BenchmarkFirstEdits times the first 60 edits in a new tab, whose visitor has looked at the page for two seconds.
+// BenchmarkFirstEdits times the first 60 edits in a new tab, with no idle time first.
 // With -beside it takes turns with another version, and reports this one's time as a share of that one's.
 func BenchmarkFirstEdits(t *testing.B) {
 	var times, others []float64
@@ -64,7 +64,6 @@ func firstEdits(t *testing.B, server http.Handler) []float64 {
 	b := newTab(t)
 	b.site = serve(t, server)
 	b.open("playground/")
-	b.run(`new Promise(done => setTimeout(done, 2000))`)
 	times := eval[[]float64](b, reorderings+"(60)")
 	b.visit("about:blank")
 	return times

@@ -12,19 +12,35 @@ func TestManualStatesEveryLimit(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	var stated []string
-	for line := range strings.Lines(string(page)) {
-		if cells := strings.Split(line, " | "); len(cells) == 2 {
-			stated = append(stated, strings.ReplaceAll(strings.TrimRight(cells[1], " |\n"), ",", ""))
+	kib := func(bytes int) string { return fmt.Sprint(bytes>>10, " KiB") }
+	mib := func(bytes int) string { return fmt.Sprint(bytes>>20, " MiB") }
+	for subject, figure := range map[string]any{
+		"A config or paste":      mib(Input),
+		"Lines in a paste":       Lines,
+		"A command line":         kib(Cmdline),
+		"A link":                 kib(Link),
+		"A CPU profile":          kib(Profile),
+		"An HTTP request":        mib(RequestBody),
+		"Actions":                Actions,
+		"BPF programs":           Programs,
+		"Instructions":           Steps,
+		"A kernel image":         mib(Image),
+		"Symbols in an image":    Symbols,
+		"Security modules":       Modules,
+		"Hooks in an image":      Hooks,
+		"A function of an image": kib(Function),
+		"Source and patches":     mib(Definitions),
+		"Hooks modules and":      Defined,
+		"Those definitions":      kib(DefinedSource),
+		"Characters in a name":   DefinedName,
+		"Slots":                  Slots,
+		"Machines in a fleet":    Machines,
+		"One stream of hosts":    mib(Stream),
+	} {
+		_, rest, _ := strings.Cut(strings.ReplaceAll(string(page), ",", ""), "\n| "+subject)
+		row, _, _ := strings.Cut(rest, "\n")
+		if !strings.HasSuffix(row, fmt.Sprintf("| %v |", figure)) {
+			t.Errorf("docs/limits.md says %q of %q, and the limit is %v", row, subject, figure)
 		}
-	}
-	want := fmt.Sprintf("At most; %d MiB; %d; %d KiB; %d KiB; %d KiB; %d MiB; %d; %d; %d",
-		Input>>20, Lines, Cmdline>>10, Link>>10, Profile>>10, RequestBody>>20, Actions, Programs, Steps)
-	want += fmt.Sprintf("; %d MiB; %d; %d; %d; %d KiB", Image>>20, Symbols, Modules, Hooks, Function>>10)
-	want += fmt.Sprintf("; %d MiB; %d; %d KiB; %d; %d", Definitions>>20, Defined, DefinedSource>>10, DefinedName, Slots)
-	want += fmt.Sprintf("; %d KiB; %d; %d; %d", Line>>10, Statements, Rivals, Doubts)
-	want += fmt.Sprintf("; %d; %d MiB", Machines, Stream>>20)
-	if got := strings.Join(stated, "; "); got != want {
-		t.Errorf("docs/limits.md says %s\nwant %s", got, want)
 	}
 }

@@ -18,7 +18,7 @@ func Keys(keys []Key, summary string) Figure {
 			square := c.box("target vacant", corner, side, side)
 			square.Tip = key.Hook
 			if key.On {
-				square.Class, square.LSM = "tag", "bpf"
+				square.Class, square.LSM = "hued", "bpf"
 			}
 			if key.Attached {
 				c.box("ring", corner.plus(-ring, -ring), side+2*ring, side+2*ring)

@@ -42,6 +42,7 @@ func (c *cli) checkEach(req engine.CheckRequest, paths []string) (engine.Fleet, 
 
 	parts := make([]engine.Fleet, len(files))
 	var filesDone, machines atomic.Int64
+	var anyWasRead atomic.Bool
 	group, ctx := errgroup.WithContext(context.Background())
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, f := range files {
@@ -51,6 +52,13 @@ func (c *cli) checkEach(req engine.CheckRequest, paths []string) (engine.Fleet, 
 		group.Go(func() (err error) {
 			parts[i], err = c.checkFile(req, f)
 			machines.Add(int64(len(parts[i].Machines)))
+			for j, m := range parts[i].Machines {
+				isHost := m.Name != m.Input
+				if isHost || m.Text != "" {
+					anyWasRead.Store(true)
+				}
+				parts[i].Machines[j].Text = "" // or every file would stay in memory
+			}
 			fmt.Fprintf(progress, "\rChecked %d of %d files", filesDone.Add(1), len(files))
 			return err
 		})
@@ -59,7 +67,12 @@ func (c *cli) checkEach(req engine.CheckRequest, paths []string) (engine.Fleet, 
 	if err != nil {
 		return fleet, err
 	}
-	return fleet.Join(parts...)
+	fleet, err = fleet.Join(parts...)
+	if err == nil && !anyWasRead.Load() {
+		first := fleet.Machines[0]
+		err = fmt.Errorf("no machine could be read; of %s: %s", first.Name, first.Reason)
+	}
+	return fleet, err
 }
 
 func (c *cli) checkFile(req engine.CheckRequest, f machineFile) (engine.Fleet, error) {
@@ -75,11 +88,7 @@ func (c *cli) checkFile(req engine.CheckRequest, f machineFile) (engine.Fleet, e
 		in.Data = []byte(image.Release)
 	}
 	req.Inputs = []engine.Input{{Name: f.name, Data: in.Data}}
-	fleet, err := engine.CheckEach(req)
-	for i := range fleet.Machines {
-		fleet.Machines[i].Text = "" // or every file would stay in memory
-	}
-	return fleet, err
+	return engine.CheckEach(req)
 }
 
 // machineFiles lists the files that paths name or hold. Each goes by its own name, or by its path if that is shared.

@@ -78,6 +78,27 @@ func TestAnUnreadableFileIsARow(t *testing.T) {
 	}
 }
 
+func TestAFleetsExitStatus(t *testing.T) {
+	const host = "web1 | CHANGED | rc=0 >>\n" + ubuntuMachine
+	for _, c := range []struct {
+		stdin, want string
+		status      int
+	}{
+		{host, "No error was found in 1 machine", 0},
+		{host + ubuntuMachine, "a heading seems to be missing", 1},
+		{"10:00:00 a: capability,yama\n10:00:00 b: capability,bpf,smack", "1 of 2 machines fails", 1},
+		{"web[1-100001]: capability,yama", "limit of 100000", 2},
+		{strings.Repeat("#", engine.MaxInput+1), "limit of 16 MiB", 2},
+		{"", "no output", 2},
+		{host + "\x00" + host, "not text", 2},
+	} {
+		stdout, stderr, status := runCheck(c.stdin, "--each", "-")
+		if status != c.status || !strings.Contains(strings.Join(strings.Fields(stdout+stderr), " "), c.want) {
+			t.Errorf("%.60q: status %d\n%s%s", c.stdin, status, stdout, stderr)
+		}
+	}
+}
+
 func TestSeveralMachinesNameTheFlag(t *testing.T) {
 	dir := folderOf(t, map[string]string{"a": ubuntuMachine, "b": "capability,yama,selinux", "same": "web1: capability,yama\nweb2: capability,yama"})
 	for _, args := range [][]string{{dir + "/a", dir + "/b"}, {dir + "/same"}, {dir}} {

@@ -22,7 +22,7 @@ func TestCheckStatus(t *testing.T) {
 		status      int
 		want        string
 	}{
-		{"", "--preset debian-13 --require bpf,apparmor --forbid smack", 0, "Active:"},
+		{"", "--preset debian-13 --require bpf,apparmor --forbid smack", 0, "Active by default:"},
 		{"", "--preset ubuntu-24.04 --add bpf", 0, "\n    lsm=landlock,lockdown,yama,integrity,apparmor,bpf\n"},
 		{"", "--preset ubuntu-24.04 --require bpf", 1, "required-missing"},
 		{"capability,bpf,smack", "- --markdown", 1, "**error** `bpf-before-major`"},

@@ -62,7 +62,7 @@ func setting(d engine.Diagnosis) (facts []sheet.Fact) {
 		facts = append(facts, sheet.Fact{Text: "Linux " + d.Release})
 	}
 	if d.Facts.Build != nil {
-		facts = append(facts, sheet.Fact{Text: "built as in " + d.Facts.Build.Origin})
+		facts = append(facts, sheet.Fact{Text: "build from " + d.Facts.Build.Origin})
 	}
 	return facts
 }
@@ -87,15 +87,8 @@ func whatToSet(kconfig, set, unset []string) (blocks []sheet.Block) {
 // outcome says which modules start, and what the change does to that.
 func outcome(d engine.Diagnosis) Summary {
 	var rows Summary
-	label := "Active"
-	if d.Active == nil {
-		label = "Likely"
-	}
-	if d.Facts.Intended != nil {
-		label += " with the intended line"
-	}
 	if d.Likely != nil {
-		rows = append(rows, Row{Label: label, Modules: d.Likely, Mark: "active"}.orElse("none"))
+		rows = append(rows, Row{Label: listLabel(d), Modules: d.Likely, Mark: "active"}.orElse("none"))
 	}
 	if d.Lockdown != nil {
 		rows = append(rows, Row{Label: "Lockdown's mode", Text: *d.Lockdown + ", without Secure Boot"})
@@ -121,6 +114,21 @@ func outcome(d engine.Diagnosis) Summary {
 		rows = append(rows, Row{Label: "Moved", Modules: c.Moved})
 	}
 	return rows
+}
+
+// listLabel says how sure the list of modules is, and of which boot.
+func listLabel(d engine.Diagnosis) string {
+	label := "Active"
+	if d.Active == nil {
+		label = "Likely"
+	}
+	switch {
+	case d.Facts.Intended != nil:
+		return label + " with your line"
+	case d.Facts.Running != nil || d.Facts.Observed != nil:
+		return label + " now"
+	}
+	return label + " by default"
 }
 
 // matters reports whether a finding belongs in the short answer.
@@ -227,11 +235,12 @@ func (in Medium) steps(c *engine.Change) []sheet.Block {
 		)
 	}
 
-	title := "Steps for " + r.Title + ", from " + r.Clue
+	title := "Steps for " + r.Title
+	opening := []sheet.Block{sheet.Heading(title), sheet.Controls{"steps"}, sheet.Note("That is from " + r.Clue + ".")}
 	if in == InTerminal {
-		return append([]sheet.Block{sheet.Heading(title)}, recipe(r, c.Active)...)
+		opening = []sheet.Block{sheet.Heading(title + ", from " + r.Clue)}
 	}
-	return append([]sheet.Block{sheet.Heading(title), sheet.Controls{"steps"}}, recipe(r, c.Active)...)
+	return append(opening, recipe(r, c.Active)...)
 }
 
 // recipe gives the steps and their undoing. The list that they promise is nil if the machines' lists differ.

@@ -62,10 +62,13 @@ func (in Medium) Fleet(f engine.Fleet) sheet.Sheet {
 func hasCandidate(m engine.Machine) bool { return slices.Contains(m.Findings, "not-understood") }
 
 func fleetVerdict(f engine.Fleet) string {
-	failed := 0
+	failed, unknown := 0, 0
 	for _, m := range f.Machines {
 		if m.Failed {
 			failed++
+		}
+		if m.Outcome == "unknown" {
+			unknown++
 		}
 	}
 	all := sheet.Plural(len(f.Machines), "machine")
@@ -76,8 +79,10 @@ func fleetVerdict(f engine.Fleet) string {
 		return fmt.Sprintf("%d of %s fail the check.", failed, all)
 	case len(f.Strays) > 0:
 		return "The check fails, since some text belongs to no host."
+	case unknown > 0:
+		return fmt.Sprintf("No error was found, but the input does not settle %d of %s.", unknown, all)
 	}
-	return all + ", with no error found."
+	return "No error was found in " + all + "."
 }
 
 var needs = map[string]string{
@@ -163,7 +168,7 @@ func groupSummary(g engine.Group, machines []engine.Machine) Summary {
 		}
 	}
 	if names := failed.machines["failed"]; names != nil {
-		rows = append(rows, Row{Label: "Check", Text: "fails" + on(names)})
+		rows = append(rows, Row{Label: "Result", Text: "fails the check" + on(names)})
 	}
 	if g.Outcome != "nothing" && g.Outcome != "unknown" { // or the heading has said it
 		rows = append(rows, Row{Label: "To do", Text: g.Summary})

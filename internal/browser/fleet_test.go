@@ -1,6 +1,11 @@
 package browser
 
-import "testing"
+import (
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+)
 
 func TestManyDroppedFilesAreAFleet(t *testing.T) {
 	b := newTab(t)
@@ -15,8 +20,20 @@ func TestManyDroppedFilesAreAFleet(t *testing.T) {
 		done($("[data-widget]").dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true, cancelable: true})));
 	}}`)
 	b.untilText("[data-group=parameter]", "lsm=lockdown,landlock,yama,integrity,apparmor,bpf")
-	b.expect(`$$("[data-group]").map(g => $$("li", $(".machines", g)).map(e => e.textContent)).join(";") == "web1,web2;<b>photo;db1"`)
+	b.expect(`$$("[data-machines]").map(row => $$("button", row).map(e => e.value)).join(";") == "web1,web2;<b>photo;db1"`)
 
-	b.click("[name='ui.each']")
-	b.until(`$("[data-finding=several-machines]")`)
+	b.click("[name=open][value=web2]")
+	b.untilText(".answer", "Each module, and why")
+	b.click(".opened button")
+	b.click("[name=discard][value=db1]")
+	b.until(`$$("[data-group]").length == 2 && $$(".files li").length == 3`)
+}
+
+func TestALargePasteOutlivesAReload(t *testing.T) {
+	b := newTab(t)
+	b.open("check/")
+	b.set("[name=paste]", strings.Repeat("# a comment of some length\n", 45_000)+"lsm=yama\n")
+	b.until(`history.state?.includes("lsm=yama")`)
+	b.do(chromedp.Reload())
+	b.until(`$("[name=paste]").value.length > 1_200_000`)
 }

@@ -77,7 +77,8 @@ func seemsSeveral(text string) bool {
 	collected := min(strings.Count(text, runningFile), strings.Count(text, listFile))
 	labelled := strings.Count(text, ": capability,") + strings.Count(text, ": lockdown,capability,")
 	hasHeading := strings.Contains(text, " | CHANGED") || strings.Contains(text, " [SUCCESS] ")
-	return collected > 1 || labelled > 1 || hasHeading
+	configs := strings.Count(text, ": CONFIG_SECURITY=")
+	return max(collected, labelled, configs) > 1 || hasHeading
 }
 
 // runTogether finds a list of modules with the next host's name on its end. pdsh adds no newline where there is none.

@@ -83,10 +83,10 @@ func names(all []Host) string {
 	return strings.Join(names, " ")
 }
 
-func TestTimesAndColoursChangeNothing(t *testing.T) {
+func TestTimesChangeNothing(t *testing.T) {
 	for tool, text := range streams {
 		want, _, _ := Split(text)
-		for _, prefix := range []string{"Jan  5 10:00:00 ", "2026-01-05T10:00:00.1234567Z ", "[10:00:00] ", "1767607200.5 ", "\x1b[0;33m"} {
+		for _, prefix := range []string{"Jan  5 10:00:00 ", "2026-01-05T10:00:00.1234567Z ", "[10:00:00] ", "1767607200.5 "} {
 			got, strays, err := Split(prefix + strings.ReplaceAll(strings.TrimSpace(text), "\n", "\n"+prefix))
 			if !slices.Equal(got, want) || strays != nil || err != nil {
 				t.Errorf("%s after %q: %+v, %+v, %v", tool, prefix, got, strays, err)

@@ -6,8 +6,6 @@ import (
 )
 
 var (
-	colour = regexp.MustCompile("\x1b\\[[0-9;]*[mK]")
-
 	// timestamp is what ts, a CI service or a terminal's log puts before each line.
 	timestamp = regexp.MustCompile(`^\[?(\w{3} +\d+ |[\d/-]{10}[T ])?(\d\d:\d\d:\d\d|\d{10})[\d.,]*` +
 		`(Z|[+-][\d:]{4,5})?\]?([ \t]|$)`)
@@ -21,11 +19,8 @@ var (
 		`^\[\d+\] \d\d:|\[(SUCCESS|FAILURE)\]|[Ee]xited with e\w+ code|^(clush|pdsh@\S+):|^(ok|changed|fatal): \[`)
 )
 
-// plainLines returns a text's lines, without colour or times.
+// plainLines returns a text's lines, without times.
 func plainLines(text string) []string {
-	if strings.Contains(text, "\x1b") {
-		text = colour.ReplaceAllString(text, "")
-	}
 	lines := strings.Split(strings.TrimRight(text, "\n"), "\n")
 	if !timestamp.MatchString(lines[len(lines)/2]) {
 		return lines

@@ -70,6 +70,9 @@ func foldOf(run []sheet.Row, kind string) sheet.Row {
 	first, last := run[0], run[len(run)-1]
 	row := sheet.Row{Folds: len(run), Idle: first.Idle, Aside: kind}
 	row.Instruction = engine.Instruction{Offset: first.Offset, Slot: first.Slot, LSM: first.LSM, Block: first.Block}
+	for _, folded := range run {
+		row.Runs, row.Cycles = max(row.Runs, folded.Runs), row.Cycles+folded.Cycles
+	}
 	row.Mnemonic = "⋯"
 	row.Why = sheet.Plural(len(run), "instruction") + ", folded: " + kind + "."
 	switch kind {

@@ -1,6 +1,7 @@
 package lane
 
 import (
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,12 +18,35 @@ func (l Lane) Layout() sheet.Listing {
 	if !l.unfolded {
 		rows = l.fold(rows)
 	}
+	if l.showsCall() {
+		listing.Total = share(rows)
+	}
 	listing.Rows = l.withHeadings(rows)
 	listing.Arrows = l.arrows(listing.Rows)
 	for _, row := range rows {
 		listing.Folded += row.Folds
 	}
 	return listing
+}
+
+// showsCall reports whether the listing is the code that a call was traced through.
+func (l Lane) showsCall() bool {
+	return !l.Booting() && slices.ContainsFunc(l.Code.Running, func(in engine.Instruction) bool { return in.Runs > 0 })
+}
+
+// share gives each row that runs its cycles, and returns their sum. It rounds the sum so far, so the column adds up.
+func share(rows []sheet.Row) string {
+	inTenths := func(tenths float64) string { return strconv.FormatFloat(tenths/10, 'f', 1, 64) }
+	var sum, shown float64
+	for i := range rows {
+		if rows[i].Runs == 0 {
+			continue
+		}
+		sum += rows[i].Cycles
+		tenths := math.Round(sum * 10)
+		rows[i].Share, shown = inTenths(tenths-shown), tenths
+	}
+	return inTenths(shown)
 }
 
 // instructions has a row for each of the wrapper's, with those of the thunk or callback that the call is in.
@@ -38,12 +62,7 @@ func (l Lane) instructions() []sheet.Row {
 	if l.Running() {
 		here = l.Code.Trace[l.executed-1]
 	}
-	runs := map[int]bool{}
-	for _, s := range l.Code.Trace {
-		if s.Function == l.wrapper {
-			runs[s.Offset] = true
-		}
-	}
+	showsCall := l.showsCall()
 	site, inset := l.excursion(here)
 	rows := make([]sheet.Row, 0, len(listing)+len(inset))
 	if site < 0 {
@@ -51,7 +70,7 @@ func (l Lane) instructions() []sheet.Row {
 	}
 	for _, in := range listing {
 		row := newRow(in, l.wrapper, here)
-		row.Idle = l.Priced() && !l.Booting() && !runs[in.Offset]
+		row.Idle = showsCall && in.Runs == 0
 		row.Current = row.Current || in.Offset == patched
 		if l.jumpsWithin(in) && in.Unmodelled == "" {
 			row.Aside = landing(listing, in)

@@ -16,16 +16,22 @@ type Listing struct {
 	Rows     []Row
 	Arrows   []Arrow
 
+	Total string // the sum of its rows' shares; empty if it shows no call
+
 	Folded   int  // how many instructions are out of sight
 	Unfolded bool // the reader has asked for every instruction
 	Bytes    bool // where there is room for only one, the bytes stand beside the code, and not the C
 }
+
+// InAll labels a listing's Total.
+const InAll = "cycles in all"
 
 // A Row is one line of a listing: an instruction, a run of them folded into one, or the name of a block.
 type Row struct {
 	engine.Instruction
 	Heading string // set on a row that only names a block, or a function
 	Aside   string // set after the operands: where a jump lands, or how long a NOP is
+	Share   string // of the call's cycles; the column adds up to the listing's Total
 	Folds   int    // how many instructions it stands for, if it is a fold
 	Inset   bool   // in a thunk or callback, shown under the call that led there
 	Idle    bool   // the call never executes it

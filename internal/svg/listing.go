@@ -70,10 +70,16 @@ func (l *layout) Listing(listing sheet.Listing) {
 	columns.bytes = columns.start + width("fixed", strings.Repeat("0", offsetDigits)) + columnGap
 	columns.code = columns.bytes + bytes + columnGap
 	columns.c = columns.code + code + columnGap
-	columns.end = columns.c + c + gap
+	columns.cycles = columns.c + c + columnGap
+	columns.end = columns.cycles + width("fixed", listing.Total) + gap
 	l.right = max(l.right, columns.end)
 	for _, row := range listing.Rows {
-		l.listingRow(row, columns)
+		l.listingRow(row, columns, len(listing.Total))
+	}
+	if listing.Total != "" {
+		l.put("soft", columns.code, sheet.InAll)
+		l.put("fixed bold", columns.cycles, listing.Total)
+		l.y += leading
 	}
 }
 
@@ -81,9 +87,9 @@ func (l *layout) Listing(listing sheet.Listing) {
 const offsetDigits = 6
 
 // listingColumns are where a listing's columns begin.
-type listingColumns struct{ start, bytes, code, c, end float64 }
+type listingColumns struct{ start, bytes, code, c, cycles, end float64 }
 
-func (l *layout) listingRow(row sheet.Row, columns listingColumns) {
+func (l *layout) listingRow(row sheet.Row, columns listingColumns, digits int) {
 	ink, aside := "fixed", "fixed soft"
 	band := func(class string) { l.add(box(class, columns.start, l.y, columns.end-columns.start, leading)) }
 	switch {
@@ -106,6 +112,7 @@ func (l *layout) listingRow(row sheet.Row, columns listingColumns) {
 		l.put(bytes, columns.bytes, sheet.Spaced(row.Bytes))
 		l.put(ink, columns.code, row.Spelt())
 		l.put(aside, columns.c, row.C)
+		l.put(ink, columns.cycles, fmt.Sprintf("%*s", digits, row.Share))
 	}
 	l.y += leading
 	l.edge(row.LSM, columns.start, l.y-leading)

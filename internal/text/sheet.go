@@ -231,11 +231,14 @@ func listing(l sheet.Listing) (code sheet.Code) {
 		if row.Was != "" {
 			bytes += "'"
 		}
-		text := fmt.Sprintf("%+4d  %-15s %s", row.Offset, bytes, row.Spelt())
+		text := fmt.Sprintf("%*s%+5d  %-15s %s", len(l.Total), row.Share, row.Offset, bytes, row.Spelt())
 		if row.Heading != "" {
 			text = row.Heading + ":"
 		}
 		code = append(code, sheet.Line{Text: text, LSM: row.LSM, Marked: row.Current})
+	}
+	if l.Total != "" {
+		code = append(code, sheet.Line{Text: l.Total + " " + sheet.InAll})
 	}
 	return code
 }

@@ -378,7 +378,7 @@ func stepper(m *view.Model, waiting bool) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if waiting {
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 22, "<button type=\"button\" name=\"step\" value=\"1\" data-key=\"step\">Step through it</button>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 22, "<button type=\"button\" name=\"step\" value=\"1\" data-key=\"step\">Step<span>through it</span></button>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

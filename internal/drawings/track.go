@@ -118,10 +118,15 @@ func (t track) heading(c *canvas, trip *trip) float64 {
 	}
 	name, how := laneName(trip.Lane), t.how(trip)
 	c.label("bold", left, Point{0, 9}, name)
+	const indent = 96
+	class := "soft"
 	if c.narrow() {
-		return 20 + c.paragraph("soft fine", left, Point{0, 27}, c.width, how)
+		class = "soft fine"
 	}
-	c.label("soft", left, Point{96, 9}, how)
+	if indent+textWidth(class, how) > c.width {
+		return 20 + c.paragraph(class, left, Point{0, 27}, c.width, how)
+	}
+	c.label(class, left, Point{indent, 9}, how)
 	return 22
 }
 

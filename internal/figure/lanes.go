@@ -6,6 +6,7 @@ import (
 
 	"github.com/lsmlab/lsmlab/engine"
 	"github.com/lsmlab/lsmlab/internal/drawings"
+	"github.com/lsmlab/lsmlab/internal/lane"
 	"github.com/lsmlab/lsmlab/internal/sheet"
 	"github.com/lsmlab/lsmlab/internal/view"
 )
@@ -33,8 +34,26 @@ func buildLanes(m *view.Model) error {
 	if !m.HasStepper() {
 		m.Sheet.Add(sheet.Para(r.Verdict))
 	}
-	m.Sheet.Notes(ranges(&r.List, &r.Static))
+	if m.InPlayground {
+		m.Sheet.Add(hotAndCold(r))
+		m.Sheet.Notes("Cycles are estimates for calling the modules, without their own work. " +
+			"Hot is a tight loop; cold is after other work has emptied the caches.")
+	} else {
+		m.Sheet.Notes(ranges(&r.List, &r.Static))
+	}
 	return nil
+}
+
+// hotAndCold gives each design's cycles in both states of the caches.
+func hotAndCold(r *engine.Report) sheet.Table {
+	t := sheet.Table{Columns: sheet.Columns("cycles per call", "#hot", "#cold")}
+	for _, l := range []*engine.Lane{&r.List, &r.Static} {
+		cycles := func(caches string) sheet.Cell {
+			return sheet.Cell{Text: sheet.Cycles(l.Code.Cost.With(caches).Estimate)}
+		}
+		t.Add(sheet.Cell{Text: lane.Title(l)}, cycles(engine.Hot), cycles(engine.Cold))
+	}
+	return t
 }
 
 // race draws both lanes on one clock. Until the call is stepped, that clock is the drawing's own.

@@ -1,7 +1,6 @@
 package figure
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/lsmlab/lsmlab/internal/lane"
@@ -13,20 +12,22 @@ import (
 const Playground = "playground"
 
 var playground = &view.View{
-	Name: Playground, Title: "Playground", WholePage: true, AboutHook: true,
+	Name: Playground, Title: "Playground", WholePage: true, AboutHook: true, Tells: true,
 	Params: playgroundParams,
 	Fields: merged(workloadFields, compareFields, view.Fields{"show": view.One(showField)}),
-	Edits:  merged(workloadEdits, compareEdits, view.Edits{"show": showTab}),
+	Edits:  merged(workloadEdits, compareEdits, view.Edits{"show": show, exampleEdit: openExample}),
 	Settle: settlePlayground,
 	Build:  buildPlayground,
 }
 
 // A Workbench is the body of the playground: its open tab.
 type Workbench struct {
-	Tab   string      // one of its own tabs, or the name of a panel
-	Open  *view.Model // the view that the tab shows; nil on the tab of machine code, which has Lanes
-	Lanes []CodeLane
-	Aside []sheet.Block // beside the lanes: the bytes that boot rewrites, or the registers during a call
+	Tab    string
+	Panels []*view.Model // the views that the tab shows; none on the tab of machine code, which has Lanes
+	Sought string        // the panel that was asked for, if any
+	Lanes  []CodeLane
+	Aside  []sheet.Block // beside the lanes: the bytes that boot rewrites, or the registers during a call
+	Notes  []string      // on what the listings are
 }
 
 // A CodeLane is one design on the tab of machine code.
@@ -43,28 +44,59 @@ func (w Workbench) PrintTo(p sheet.Printer) {
 		page.Playground(w)
 		return
 	}
-	if w.Open != nil {
-		sheet.Print(p, w.Open.Sheet.Blocks...)
+	for i, panel := range w.printed() {
+		if i > 0 {
+			p.Heading(sheet.Heading(panel.Sheet.Title))
+		}
+		sheet.Print(p, panel.Sheet.Blocks...)
 	}
 	for _, l := range w.Lanes {
 		p.Chips(l.Slots)
 		sheet.Print(p, slices.Concat(l.Code, l.Cost)...)
 	}
-	sheet.Print(p, w.Aside...)
+	sheet.Print(p, slices.Concat(w.Aside, sheet.Each[sheet.Note](w.Notes...))...)
+}
+
+// printed is what a download holds: the panel that was asked for, or else the whole tab.
+func (w Workbench) printed() []*view.Model {
+	for _, panel := range w.Panels {
+		if panel.View == w.Sought {
+			return []*view.Model{panel}
+		}
+	}
+	return w.Panels
 }
 
 // buildPlayground builds the open tab. Its JSON is always the whole report, which programs rely on.
 func buildPlayground(m *view.Model) error {
-	w := Workbench{Tab: tab(m.State)}
+	w := Workbench{Tab: tab(m.State), Sought: panelParam.Of(m.State)}
 	hasListing := m.Report.List.Listed() != nil || m.Report.Static.Listed() != nil
 	if w.Tab == CodeTab && hasListing && !m.Slide() {
 		w.listCode(m)
 	} else {
-		w.Open = m.Embed(openTab(m.State, m.Report))
-		m.Sheet = w.Open.Sheet
+		w.embedPanels(m)
+		m.Sheet = w.printed()[0].Sheet
+		if len(w.printed()) > 1 {
+			m.Sheet.Setting = nil // the playground's own covers them all
+		}
 	}
 	m.Sheet.Blocks, m.Data = []sheet.Block{w}, m.Report
 	return nil
+}
+
+// embedPanels builds the open tab's views. Of those that lack code, only the first is kept to say so.
+func (w *Workbench) embedPanels(m *view.Model) {
+	names := panels[w.Tab]
+	if names == nil || m.Slide() || w.Tab == HooksTab && w.Sought != define.Name {
+		names = []string{foremost(m.State)}
+	}
+	for _, name := range names {
+		panel := m.Embed(panelState(m.State, m.Report, name))
+		_, lacksCode := panel.Lack.(view.NoCodeError)
+		if w.Panels == nil || !lacksCode {
+			w.Panels = append(w.Panels, panel)
+		}
+	}
 }
 
 // listCode lists both lanes. Boot rewrites each on a timeline of its own, so then it lists only the selected one.
@@ -80,6 +112,7 @@ func (w *Workbench) listCode(m *view.Model) {
 	for _, l := range listed {
 		w.Lanes = append(w.Lanes, codeLane(m, l))
 	}
+	w.Notes = lane.Notes(listed)
 	m.Sheet.Title = "The machine code of " + m.Report.Hook.Wrapper
 	if m.Steps() > 0 {
 		m.Sheet.Step = m.Sentence()
@@ -94,7 +127,7 @@ func codeLane(m *view.Model, l lane.Lane) CodeLane {
 	}
 	listing := l.Layout()
 	listing.Title, listing.Detail = "", "" // its slots have them
-	c.Code = append([]sheet.Block{listing}, sheet.Each[sheet.Note](l.Code.Notes...)...)
+	c.Code = []sheet.Block{listing}
 	if l.Priced() && !l.Booting() {
 		bars := lane.Bars(m, l)
 		bars.Rows[0].Label = ""
@@ -103,11 +136,11 @@ func codeLane(m *view.Model, l lane.Lane) CodeLane {
 	return c
 }
 
-// Inside returns the open tab's model, as a part of the playground's.
-func (w Workbench) Inside(m *view.Model) *view.Model {
-	open := *w.Open
-	open.ID, open.Site, open.Drafts = m.ID, m.Site, m.Drafts
-	return &open
+// Inside returns a panel's model, as a part of the playground's.
+func Inside(m, panel *view.Model) *view.Model {
+	inside := *panel
+	inside.ID, inside.Site, inside.Drafts = m.ID, m.Site, m.Drafts
+	return &inside
 }
 
 // PanelControls are a panel's own. The playground has those of the scenario already.
@@ -116,14 +149,4 @@ func PanelControls(panel *view.Model) []view.Control {
 		return !playground.HasParam(name)
 	})
 	return panel.Controls(names...)
-}
-
-// Summary says in a line what boots, and what the hook costs.
-func Summary(m *view.Model) string {
-	active := sheet.Plural(len(m.Report.Active), "module") + " active"
-	if !m.HasCode() {
-		return active + "."
-	}
-	list, static := m.Report.List.Code.Cost.Cycles, m.Report.Static.Code.Cost.Cycles
-	return fmt.Sprintf("%s; list ≈ %s cycles, static ≈ %s.", active, sheet.Whole(list), sheet.Whole(static))
 }

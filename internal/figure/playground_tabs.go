@@ -8,17 +8,27 @@ import (
 	"github.com/lsmlab/lsmlab/internal/view"
 )
 
-// The playground's own tabs. Its others are panels: views that it shows in its main area.
+// The playground's tabs.
 const (
-	TrackTab = "slots"
-	CodeTab  = "code"
-	CostTab  = "cost"
+	TrackTab   = "slots"
+	CodeTab    = "code"
+	CostTab    = "cost"
+	HooksTab   = "hooks"
+	CompareTab = "compare"
 )
 
-var (
-	tabParam = view.Loosely(
-		view.Choice("tab", "Show", TrackTab, "The call", CodeTab, "Machine code", CostTab, "Cost in detail"))
+// panels are the views that each tab shows, from top to bottom.
+var panels = map[string][]string{
+	CostTab:    {"cost", "cpus", "scaling", "idle", "workload"},
+	HooksTab:   {"define", "hooks"},
+	CompareTab: {"compare"},
+}
 
+var (
+	tabParam = view.Loosely(view.Choice("tab", "Show",
+		TrackTab, "The call", CodeTab, "Machine code", CostTab, "Cost", HooksTab, "Hooks", CompareTab, "Compare"))
+
+	// panelParam opens the tab that has a panel, and brings that panel into sight.
 	panelParam = view.Loosely(view.Choice("panel", "Show", "", "None",
 		"cpus", "Other CPUs",
 		"scaling", "More modules",
@@ -35,9 +45,12 @@ var (
 
 // tab is the one that is open. A link with a step but no tab means the listing, as it always has.
 func tab(s view.State) string {
+	for name, views := range panels {
+		if slices.Contains(views, panelParam.Of(s)) {
+			return name
+		}
+	}
 	switch {
-	case panelParam.Given(s):
-		return panelParam.Of(s)
 	case view.TimelineParam.Of(s) == view.BootTimeline: // only the listing can show it
 		return CodeTab
 	case tabParam.Given(s) || !view.StepParam.Given(s):
@@ -47,30 +60,33 @@ func tab(s view.State) string {
 }
 
 func showField(m *view.Model) view.Control {
-	tabs := slices.Concat(tabParam.Field.Options, panelParam.Field.Options[1:])
-	return view.Control{Kind: "radio", Name: "show", Label: "Show", Value: tab(m.State), Options: tabs}
+	return view.Control{Kind: "radio", Name: "show", Label: "Show", Value: tab(m.State), Options: tabParam.Field.Options}
 }
 
-func showTab(s view.State, e view.Edit) (view.State, error) {
-	if panel, err := panelParam.Set(s, e.Value); err == nil {
-		return panel, nil
-	}
-	s, err := tabParam.Set(panelParam.Unset(s), e.Value)
-	if err != nil {
-		return s, fmt.Errorf("the playground has no tab named %.64q", e.Value)
-	}
+// show opens a tab, or a panel.
+func show(s view.State, e view.Edit) (view.State, error) {
 	if e.Value != CodeTab && view.TimelineParam.Of(s) == view.BootTimeline {
 		s = view.TimelineParam.Unset(s).AtStep(0)
 	}
-	return s, nil
+	if shown, err := tabParam.Set(panelParam.Unset(s), e.Value); err == nil {
+		return shown, nil
+	}
+	shown, err := panelParam.Set(tabParam.Unset(s), e.Value)
+	if err != nil {
+		return s, fmt.Errorf("the playground has no tab named %.64q", e.Value)
+	}
+	return shown, nil
 }
 
 // settlePlayground has the last word on each edit.
 func settlePlayground(before, after view.State, e view.Edit) view.State {
+	if e.Name == exampleEdit {
+		return after
+	}
 	if e.OpensDefinitions() {
 		after = panelParam.With(after, define.Name)
 	}
-	if tab(after) == compare.Name {
+	if tab(after) == CompareTab {
 		after = holdFirst(after)
 	}
 	return keepTab(before, shareCPU(before, after))
@@ -86,29 +102,36 @@ func keepTab(before, after view.State) view.State {
 	return after
 }
 
-// openTab returns the playground's open tab as the state of a view of its own. It keeps the other tabs' settings.
-func openTab(s view.State, r *engine.Report) view.State {
-	name := tab(s)
-	switch {
+// foremost names the one view that stands for the open tab, as on a slide.
+func foremost(s view.State) string {
+	switch name := tab(s); {
+	case panelParam.Given(s):
+		return panelParam.Of(s)
 	case name == TrackTab:
-		name = "lanes"
-		if view.StepParam.Given(s) && !view.LaneParam.Given(s) { // that view would select the list
-			s = view.LaneParam.With(s, r.Dispatch)
-		}
-	case name == CostTab: // it has no stepper, so it shows the whole call
-		s = s.AtStep(0)
+		return "lanes"
 	case name == CodeTab && view.TimelineParam.Of(s) == view.BootTimeline:
-		name = "boot"
+		return "boot"
 	case name == CodeTab && view.StepParam.Given(s):
-		name = "call"
+		return "call"
+	default:
+		return name
 	}
-	s.View = name // its parameters are among the playground's
+}
+
+// panelState returns the playground's state as that of a view inside it, whose parameters are among its own.
+func panelState(s view.State, r *engine.Report, name string) view.State {
+	switch {
+	case panels[tab(s)] != nil: // it has no stepper, so it shows the whole call
+		s = s.AtStep(0)
+	case name == "lanes" && view.StepParam.Given(s) && !view.LaneParam.Given(s): // that view would select the list
+		s = view.LaneParam.With(s, r.Dispatch)
+	}
+	s.View = name
 	return s
 }
 
-// alone returns the playground's open tab as a figure to hand on, with only its own settings.
-func alone(s view.State, r *engine.Report) view.State {
-	open := openTab(s, r)
-	entry, _ := s.Views().Find(open.View)
-	return open.As(open.View).Carrying(open, entry.Parameters()...)
+// alone returns one of the playground's views as a figure to hand on, with only its own settings.
+func alone(s view.State, r *engine.Report, name string) view.State {
+	entry, _ := s.Views().Find(name)
+	return s.As(name).Carrying(panelState(s, r, name), entry.Parameters()...)
 }

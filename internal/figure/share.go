@@ -3,6 +3,7 @@ package figure
 import (
 	"cmp"
 	"html"
+	"slices"
 	"strconv"
 
 	"github.com/lsmlab/lsmlab/engine"
@@ -66,22 +67,22 @@ func buildSharing(m *view.Model) error {
 	}
 	s.slide = s.dressed
 	if figure.View == Playground {
-		s.slide = alone(s.dressed, m.Report)
+		s.slide = alone(s.dressed, m.Report, foremost(s.dressed))
 	}
 	s.height = max(heightParam.Of(m.State), leastFrameHeight)
 	m.Sheet.Add(s)
 	return nil
 }
 
-// sharedFigure is the figure as it was. Any other view starts clean, unless it is the playground's open panel.
+// sharedFigure is the figure as it was. Any other view starts clean, unless it is on the playground's open tab.
 func sharedFigure(m *view.Model) view.State {
 	origin := m.As(fromParam.Of(m.State)).WithSettings(view.SettingsIn(settingsParam.Of(m.State)))
 	name := cmp.Or(ofParam.Of(m.State), origin.View)
-	switch name {
-	case origin.View:
+	switch {
+	case name == origin.View:
 		return origin
-	case panelParam.Of(origin):
-		return alone(origin, m.Report)
+	case origin.View == Playground && slices.Contains(panels[tab(origin)], name):
+		return alone(origin, m.Report, name)
 	}
 	return origin.As(name)
 }

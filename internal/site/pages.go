@@ -160,8 +160,8 @@ func (p *press) printEdition(leaves []leaf) {
 }
 
 func (p *press) applications() {
-	application := func(at *templates.Page, name string) templ.Component {
-		state, _ := figure.Views.Open(name, "")
+	application := func(at *templates.Page, name, link string) templ.Component {
+		state, _ := figure.Views.Open(name, link)
 		m, err := view.Build(state)
 		if p.fail(err); err != nil {
 			return templ.NopComponent
@@ -172,12 +172,12 @@ func (p *press) applications() {
 	playground := p.page("playground/", "Playground",
 		"Edit lsm= and Kconfig, and watch the order, the slots, the x86 code and the estimated cycles change.")
 	playground.Layout = "full"
-	p.set(playground, application(playground, "playground"))
+	p.set(playground, application(playground, "playground", figure.FirstVisit))
 
 	check := p.page("check/", "What will my machine do?",
 		"Which security modules will start, what is wrong, and the exact line to use, before you reboot.")
 	check.Layout = "wide"
-	p.set(check, templates.Article(check, application(check, "check")))
+	p.set(check, templates.Article(check, application(check, "check", "")))
 
 	p.write("embed/", templates.Stage(p.page("embed/", "Figure", "An lsmlab figure, for an iframe."), "embed"))
 	slide := p.page("slides/", "Slide", "An lsmlab figure as a slide. The arrow keys step it.")

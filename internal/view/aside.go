@@ -14,7 +14,8 @@ type Aside struct {
 	Do   []string `json:"do,omitempty"`  // every action, since later ones refer to earlier ones by number
 	Hook string   `json:"hook,omitempty"`
 
-	Define []string `json:"define,omitempty"`
+	Define []string       `json:"define,omitempty"`
+	Return map[string]int `json:"return,omitempty"` // the answers of modules that do not start
 }
 
 // Wanted is the scenario with what was set aside put back.
@@ -28,6 +29,9 @@ func (s State) Wanted() engine.Scenario {
 	}
 	if len(s.Aside.Do) > 0 {
 		wanted.Do = s.Aside.Do
+	}
+	for module, answer := range s.Aside.Return {
+		wanted.Return = with(wanted.Return, module, answer)
 	}
 	if s.Aside.Hook != "" {
 		wanted.Hook = s.Aside.Hook
@@ -100,6 +104,20 @@ func fit(s State, e Edit) (_ State, _ *engine.Report, notice string, err error) 
 	}
 	s.Scenario = f.scenario
 	return s, f.report, strings.Join(notices, " "), nil
+}
+
+// shelveAnswers sets aside the answers of modules that do not start, so that no setting names one that is not asked.
+func shelveAnswers(s State, r *engine.Report) (State, *engine.Report) {
+	for module, answer := range s.Scenario.Return {
+		starts := slices.ContainsFunc(r.Modules, func(m engine.Module) bool { return m.Name == module && m.Starts })
+		if !starts {
+			s.Scenario.Return, s.Aside.Return = without(s.Scenario.Return, module), with(s.Aside.Return, module, answer)
+		}
+	}
+	if s.Aside.Return != nil {
+		r, _ = evaluate(s.Scenario) // it booted with those answers
+	}
+	return s, r
 }
 
 // A fitting is a scenario that is put together piece by piece, and always boots.

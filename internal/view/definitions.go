@@ -27,9 +27,6 @@ func defineField(m *Model) Control {
 	return Control{Kind: "area", Name: "define", Label: "C source, or a whole patch", Value: text}
 }
 
-// longestDefinitions is the most that is kept as it was typed. A longer patch is reduced to its definitions.
-const longestDefinitions = 32 << 10
-
 func typeDefinitions(s *State, e Edit) error {
 	s.Scenario.Define, s.Aside.Define = nil, nil
 	s.Parked = without(s.Parked, emptied)
@@ -40,7 +37,7 @@ func typeDefinitions(s *State, e Edit) error {
 		return nil
 	}
 	s.Scenario.Define = []string{e.Value}
-	if len(e.Value) <= longestDefinitions {
+	if len(e.Value) <= longestTyped {
 		return nil
 	}
 	// It is tried whole first, so that an error gives a line of the user's text.

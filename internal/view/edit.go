@@ -14,10 +14,11 @@ import (
 
 // An Edit is one use of a control: its name and new value. A dropped file has Data instead.
 type Edit struct {
-	Name  string `json:"name"`
-	Value string `json:"value"`
-	Typed bool   `json:"typed"` // the value is already in its field
-	Data  []byte `json:"-"`
+	Name   string `json:"name"`
+	Value  string `json:"value"`
+	Typed  bool   `json:"typed"`   // the value is already in its field
+	GoesOn bool   `json:"goes_on"` // it is a keystroke that follows closely on another in the same field
+	Data   []byte `json:"-"`
 }
 
 // Apply boots a state and makes one edit to it.
@@ -35,13 +36,23 @@ func (m *Model) Apply(e Edit) (*Model, error) {
 	next, err := m.try(e)
 	if err != nil {
 		kept := m.State
+		if !e.GoesOn {
+			kept = kept.closed()
+		}
 		if e.Typed {
 			kept = kept.withDraft(e.Name, e.Value, err)
 		}
 		return build(kept, m.Report), err
 	}
-	if next.Report != m.Report {
-		next = next.retryDrafts()
+	if next.Report == m.Report {
+		return next, nil
+	}
+	if e.Name != "config" {
+		next.Untyped = nil
+	}
+	next = next.retryDrafts()
+	if m.Entry.Tells && e.Name != "syntax" {
+		next.Last, next.Notice = m.account(next, e), ""
 	}
 	return next, nil
 }
@@ -70,7 +81,7 @@ func (m *Model) try(e Edit) (*Model, error) {
 		return nil, err
 	}
 	report := m.Report
-	if !reflect.DeepEqual(s.Scenario, m.Scenario) { // a view's own edit may change that too
+	if e.Name == Undo || !reflect.DeepEqual(s.Scenario, m.Scenario) { // a view's own edit may change that too
 		report, err = evaluate(s.Scenario)
 		if err != nil {
 			return nil, err
@@ -99,6 +110,8 @@ func (m *Model) pageEdit(e Edit) func(State, Edit) (State, error) {
 		return m.stepBy
 	case e.Name == "view":
 		return changeView
+	case e.Name == Undo:
+		return undo
 	case e.Name == "pin":
 		return keepAsFirst
 	}

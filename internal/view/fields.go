@@ -59,7 +59,7 @@ func PresetField(m *Model) Control {
 func kernelField(m *Model) Control {
 	chosen, kernel := m.Scenario.Kernel, m.Report.Kernel
 	if m.Scenario.Image != nil {
-		return Menu("kernel", "Kernel", "", Choices("", kernel.Release+", its own"))
+		return Menu("kernel", "Release", "", Choices("", kernel.Release+", its own"))
 	}
 	own, releases := "Its own", slices.Clone(Options.Releases)
 	isModelled := strings.HasPrefix(cmp.Or(kernel.Version, kernel.Release), kernel.Release)
@@ -72,14 +72,14 @@ func kernelField(m *Model) Control {
 		releases = append(releases, chosen)
 	}
 	slices.Reverse(releases)
-	return Menu("kernel", "Kernel", chosen, Choices("", own), PlainChoices(releases))
+	return Menu("kernel", "Release", chosen, Choices("", own), PlainChoices(releases))
 }
 
 func cpuField(m *Model) Control {
-	if profile := m.Scenario.Profile; profile != nil {
-		return Menu("cpu", "CPU", "", Choices("", profile.Name), Options.CPUs)
+	if m.Scenario.Profile != nil || m.Scenario.Machine != "" {
+		return Menu("cpu", "Machine", "", Choices("", "Yours: "+m.Report.Mitigations.CPU), Options.CPUs)
 	}
-	return Menu("cpu", "CPU", m.Report.Scenario.CPU, Options.CPUs)
+	return Menu("cpu", "Machine", m.Report.Scenario.CPU, Options.CPUs)
 }
 
 func cachesField(m *Model) Control {

@@ -82,7 +82,9 @@ func (m *Model) Embed(s State) *Model {
 	inner := &Model{State: s, Entry: s.views.named(s.View), Report: m.Report, Baseline: m.Baseline}
 	inner.InPlayground = !m.Slide()
 	inner.draw()
-	m.refused = inner.refused
+	for field, reason := range inner.refused {
+		m.refused = with(m.refused, field, reason)
+	}
 	return inner
 }
 

@@ -57,10 +57,24 @@ func (m *Model) AsSelected() *engine.Report {
 	return &r
 }
 
-// Programs are the attached BPF programs, as they fare in the selected lane.
-func (m *Model) Programs() []engine.Program {
-	if len(m.Report.Programs) == 0 {
+// A Program is one that has been attached since boot.
+type Program struct {
+	engine.Program
+	Detached bool // it keeps its row, so that the next does not slide under the pointer
+}
+
+// Programs lists them by number, as they fare in the selected lane.
+func (m *Model) Programs() (all []Program) {
+	for _, action := range m.Scenario.Do {
+		if words := strings.Fields(action); words[0] == "attach" {
+			all = append(all, Program{engine.Program{Number: len(all), Hook: words[1]}, true})
+		}
+	}
+	if all == nil {
 		return nil
 	}
-	return m.AsSelected().Programs
+	for _, p := range m.AsSelected().Programs {
+		all[p.Number] = Program{Program: p}
+	}
+	return all
 }

@@ -1,13 +1,10 @@
 package view
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/lsmlab/lsmlab/engine"
 )
 
 // scenarioEdits are the edits that change what boots, by name. Each changes a copy of the state.
@@ -21,7 +18,6 @@ var scenarioEdits = map[string]func(*State, Edit) error{
 	"hook":     setHook,
 	"cpu":      setCPU,
 	"preset":   setPreset,
-	"config":   typeConfig,
 	"define":   typeDefinitions,
 	"file":     openFile,
 	"image":    openImage,
@@ -44,6 +40,8 @@ func (m *Model) editScenario(s State, e Edit) (*Model, error) {
 		notice, err = flip(&s, symbol, e.Value)
 	case isReturn:
 		err = typeReturn(&s, module, strings.TrimSpace(e.Value))
+	case e.Name == "config":
+		notice, err = m.typeConfig(&s, e.Value)
 	case scenarioEdits[e.Name] != nil:
 		err = scenarioEdits[e.Name](&s, e)
 	default:
@@ -59,13 +57,20 @@ func (m *Model) editScenario(s State, e Edit) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
+	s, report = shelveAnswers(s, report)
 	if e.Name != "syntax" { // the same instructions, spelt otherwise
 		s = s.AtStep(0)
 	}
-	next := m.next(s, report, e)
-	if isSwitch {
-		notice = cmp.Or(notice, followed(m.Report, next.Report, symbol))
+	if e.Name != "config" {
+		s.ConfigText = followConfig(s.ConfigText, m.Report, report)
 	}
+	if isSwitch {
+		notice = cmp.Or(notice, followed(m.Report, report, symbol))
+	}
+	if e.Name == "define" && len(e.Value) > longestTyped {
+		notice = reducedNotice
+	}
+	next := m.next(s, report, e)
 	next.Notice = strings.TrimSpace(notice + " " + setAside)
 	return next, nil
 }
@@ -96,6 +101,9 @@ func setHook(s *State, e Edit) error {
 }
 
 func setCPU(s *State, e Edit) error {
+	if e.Value == "" && (s.Scenario.Profile != nil || s.Scenario.Machine != "") {
+		return nil // the menu's entry for the machine that is in force
+	}
 	s.Scenario.CPU = e.Value
 	s.Scenario.Profile, s.Scenario.Machine = nil, ""
 	return nil
@@ -112,35 +120,8 @@ func newBuild(s *State) {
 func setPreset(s *State, e Edit) error {
 	newBuild(s)
 	s.Scenario.Preset = e.Value
-	s.Scenario.Kernel = ""
+	s.Scenario.Kernel, s.Scenario.Dispatch = "", ""
 	return nil
-}
-
-// longestConfigText is the most that is kept as it was typed. A whole config is reduced, as a file is.
-const longestConfigText = 32 << 10
-
-func typeConfig(s *State, e Edit) error {
-	err := setConfig(s, []byte(e.Value))
-	if len(e.Value) <= longestConfigText {
-		s.ConfigText = e.Value
-	}
-	return err
-}
-
-func openFile(s *State, e Edit) (err error) {
-	if isProfile(e.Data) {
-		s.Scenario.Profile, err = engine.ReadProfile(e.Data)
-		return err
-	}
-	if e.OpensDefinitions() {
-		return openDefinitions(s, e.Data)
-	}
-	s.Scenario.Kernel = ""
-	return setConfig(s, e.Data)
-}
-
-func isProfile(data []byte) bool {
-	return bytes.HasPrefix(bytes.TrimLeft(data, "\ufeff \t\r\n"), []byte("{"))
 }
 
 func setSymbol(s *State, entry string) (err error) {
@@ -162,6 +143,8 @@ func do(s *State, action string) error {
 }
 
 func setReturn(s *State, entry string) (err error) {
+	module, _, _ := strings.Cut(entry, "=")
+	s.Aside.Return = without(s.Aside.Return, module)
 	s.Scenario, err = s.Scenario.WithReturn(entry)
 	return err
 }
@@ -169,7 +152,7 @@ func setReturn(s *State, entry string) (err error) {
 // typeReturn reads one module's field. Emptied, the module allows again.
 func typeReturn(s *State, module, text string) error {
 	if text == "" {
-		s.Scenario.Return = without(s.Scenario.Return, module)
+		s.Scenario.Return, s.Aside.Return = without(s.Scenario.Return, module), without(s.Aside.Return, module)
 		return nil
 	}
 	return setReturn(s, module+"="+text)

@@ -24,6 +24,9 @@ type State struct {
 	Files      []File           `json:"files,omitempty"`       // and its files
 	Opened     string           `json:"opened,omitempty"`      // the machine of its fleet that is shown
 
+	Untyped *Untyped  `json:"untyped,omitempty"` // set while the config's text is being typed in
+	Last    *LastEdit `json:"last,omitempty"`    // kept only by a view that tells of its edits
+
 	// Parked holds settings that wait for their subject, such as another view, to be shown again.
 	Parked map[string]string `json:"parked,omitempty"`
 	// Scale is the cycles across a cost bar. It is kept so that the bars hold still.

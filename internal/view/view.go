@@ -42,6 +42,7 @@ type View struct {
 	Races     bool   // its drawing has a clock of its own, so the stepper waits until it is asked for
 	Narrow    bool   // it needs no more width than a chapter's text
 	WholePage bool   // its template places the controls and the status line itself
+	Tells     bool   // it says what each change to the scenario did, and can undo it
 	IsDialog  bool   // it is about another figure, so it cannot be embedded
 	OwnModel  bool   // it is not about the scenario's kernel, so the playground cannot show it
 	AboutHook bool   // a preview of it is titled with its hook and its kernel

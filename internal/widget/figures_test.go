@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/lsmlab/lsmlab/internal/lane"
+	"github.com/lsmlab/lsmlab/internal/sheet"
 	"github.com/lsmlab/lsmlab/internal/svg"
 )
 
@@ -25,7 +26,7 @@ func TestACaseKeepsItsGoodValuesBesideABadOne(t *testing.T) {
 
 func TestExportsAreOfTheTabOnScreen(t *testing.T) {
 	for tab, name := range map[string]string{
-		"slots": "lanes", "cost": "cost", "cpus": "cpus", "scaling": "scaling", "idle": "idle",
+		"cpus": "cpus", "scaling": "scaling", "idle": "idle",
 		"workload": "workload", "hooks": "hooks",
 	} {
 		const link = "hook=capable&ui.query=file&ui.workload=fstat"
@@ -36,6 +37,20 @@ func TestExportsAreOfTheTabOnScreen(t *testing.T) {
 			}
 		}
 		open(t, "share", p.Share).shows("slides/#v=1", "&ui.view="+name+`"`)
+	}
+}
+
+func TestTheCostTabIsDownloadedWhole(t *testing.T) {
+	text := open(t, "playground", "ui.step=9").press("show=cost").export("txt").Output
+	for _, name := range []string{"cost", "cpus", "scaling", "idle", "workload"} {
+		for _, block := range model(t, name, "").Sheet.Blocks {
+			bars, _ := block.(sheet.Bars)
+			for _, bar := range bars.Rows {
+				if !strings.Contains(text, bar.Text) {
+					t.Errorf("the download lacks %s's %q", name, bar.Text)
+				}
+			}
+		}
 	}
 }
 

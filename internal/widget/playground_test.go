@@ -37,7 +37,7 @@ func TestTimesAreReadAsPeopleWriteThem(t *testing.T) {
 func TestARefusedValueNeverBarsItsField(t *testing.T) {
 	for _, text := range []string{"soon", "2,5", "1"} {
 		p := open(t, "playground", "ui.panel=workload").typeIn("ui.ns", text)
-		p.press("show=cpus").lacks("data-refused").press("show=workload").reload()
+		p.press("show=code").lacks("data-refused").press("show=workload").reload()
 		p.shows(`name="ui.ns" value="`+text+`"`, "data-refused", "Of an assumed")
 		p.typeIn("ui.ns", "900").lacks("data-refused")
 	}
@@ -173,7 +173,7 @@ func TestProgramsFollowTheSelectedLane(t *testing.T) {
 func TestTabsSayWhyTheyAreEmpty(t *testing.T) {
 	for link, reason := range map[string]string{arm64: "x86-64 only", "hook=ib_pkey_access": "not built"} {
 		p := open(t, "playground", link)
-		for _, tab := range []string{"slots", "code", "cost", "cpus", "scaling", "idle"} {
+		for _, tab := range []string{"slots", "code", "cost"} {
 			p.press("show="+tab).shows(`data-tab="`+tab+`"`, reason)
 		}
 		p.press("show=hooks").shows(">capable</button>").lacks("data-lack")
@@ -254,11 +254,4 @@ func TestThePlaygroundComesBackWholeFromASlide(t *testing.T) {
 	slide := open(t, "playground", "ui.slide=1").lacks("data-lsm")
 	slide.Response = widget.Handle(widget.Request{State: slide.State, Shown: true, Edits: view.Pairs("ui.slide=")})
 	slide.shows("data-lsm", `name="preset"`)
-}
-
-func TestTheCostTabIsOfTheWholeCall(t *testing.T) {
-	p := open(t, "playground", "ui.step=9").press("show=cost")
-	if p.export("svg").Output != open(t, "cost", "").export("svg").Output || !p.has(`class="amount">≈`) {
-		t.Error("the cost is that of the steps so far")
-	}
 }

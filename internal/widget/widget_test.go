@@ -108,7 +108,7 @@ func TestEdits(t *testing.T) {
 	} {
 		res := widget.Handle(widget.Request{View: "playground", Link: c.from, Edits: view.Pairs(c.edits)})
 		message := res.Error + res.Notice
-		saysIt := strings.Contains(message, c.message) && (c.message != "" || message == "")
+		saysIt := strings.Contains(message+res.Output, c.message) && (c.message != "" || message == "")
 		if !strings.Contains(res.Link, c.link) || !saysIt {
 			t.Errorf("%s then %s: %s (%s)\nwant %s (%s)", c.from, c.edits, res.Link, message, c.link, c.message)
 		}

@@ -15,16 +15,12 @@ export function beforeFocusMoves(root: HTMLElement): () => void {
   const tree = root.getRootNode() as Document | ShadowRoot;
   const focused = tree.activeElement;
   if (!(focused instanceof HTMLElement) || !root.contains(focused)) return () => undefined;
-  const module = focused.closest<HTMLElement>(".order li")?.dataset["key"];
   const ancestors = ancestorsOf(focused, root);
 
   return () => {
     if (tree.activeElement === focused) return;
-    // Moving a node takes its focus away. A module that starts or stops moves to the other list.
-    const moved = focused.isConnected ? focused : null;
-    const row = `.order [data-key="${CSS.escape(module ?? "")}"]`;
-    const sameModule = root.querySelector<HTMLElement>(`${row} button:last-child`);
-    const target = moved ?? sameModule ?? nearest(ancestors);
+    // Moving a node takes its focus away.
+    const target = focused.isConnected ? focused : nearest(ancestors);
     target?.focus({ preventScroll: true });
   };
 }

@@ -5,14 +5,18 @@ import { wireDrawings } from "./handles";
 import { isChanged } from "./morph";
 import { followCurrent } from "./motion";
 import { wirePlayer } from "./player";
+import { wirePlayground } from "./playground";
 import { wirePointer } from "./pointer";
 import { parseEdits } from "./protocol";
+import { wireSteady } from "./steady";
+import { watchTyping } from "./typing";
 import { type Widget, fieldName, isText } from "./widget";
 
 export function wire(widget: Widget): void {
   const { root } = widget;
-  root.addEventListener("input", ({ target }) => {
-    if (widget.owns(target)) use(widget, target);
+  const goesOn = watchTyping(root);
+  root.addEventListener("input", (event) => {
+    if (widget.owns(event.target)) use(widget, event.target, goesOn(event));
   });
   root.addEventListener("click", (event) => click(widget, event));
   root.addEventListener("keydown", (event) => {
@@ -30,6 +34,8 @@ export function wire(widget: Widget): void {
   wireDrawings(widget);
   wirePointer(root);
   wirePlayer(widget);
+  wireSteady(root);
+  wirePlayground(root);
   followCurrent(root);
 }
 
@@ -40,7 +46,7 @@ export function catchUp(widget: Widget): void {
   }
 }
 
-function use(widget: Widget, field: Field): void {
+function use(widget: Widget, field: Field, goesOn = false): void {
   if (field instanceof HTMLInputElement && field.type === "file") {
     void sendFiles(widget, [...(field.files ?? [])]);
     field.value = ""; // or choosing the same file again, after cancelling, would be no change
@@ -48,17 +54,31 @@ function use(widget: Widget, field: Field): void {
   }
   let { value } = field;
   if (field instanceof HTMLInputElement && field.type === "checkbox") value = field.checked ? "on" : "off";
-  void widget.edit({ name: fieldName(field), value, typed: isText(field) || field.type === "range" });
+  const typed = isText(field) || field.type === "range";
+  void widget.edit({ name: fieldName(field), value, typed, goes_on: goesOn });
 }
 
-function click(widget: Widget, event: Event): void {
+/** A link with edits makes them in place, unless it is being opened elsewhere. */
+function follow(widget: Widget, event: MouseEvent): void {
+  const act = closest(event, "a[data-act]")?.dataset["act"];
+  if (act === undefined || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  void widget.edit(...parseEdits(act));
+}
+
+/** The second click of a double click counts only on these. On any other it would undo the first, or do it twice. */
+const repeatable = new Set(["step", "move"]);
+
+function click(widget: Widget, event: MouseEvent): void {
+  follow(widget, event);
   const button = closest<HTMLButtonElement>(event, "button");
   if (!button || button.ariaDisabled === "true" || button.closest(".widget") !== widget.root) return;
   const { act, copy, fill } = button.dataset;
+  const isRepeat = event.detail > 1 && !repeatable.has(button.name);
   if (act !== undefined) void widget.edit(...parseEdits(act));
   else if (copy !== undefined) void copyText(widget, button, copy);
   else if (fill !== undefined) fillLine(widget, button, fill);
-  else if (button.name) void press(widget, button);
+  else if (button.name && !isRepeat) void press(widget, button);
 }
 
 /** A button whose result may be out of sight names what to bring into it. */
@@ -70,7 +90,7 @@ async function press(widget: Widget, button: HTMLButtonElement): Promise<void> {
 
 /** Types a text into the field beside a button, and leaves the caret at its end to go on from there. */
 function fillLine(widget: Widget, button: HTMLElement, text: string): void {
-  const field = button.parentElement?.querySelector("textarea");
+  const field = button.closest(".line")?.querySelector("textarea");
   if (!field) return;
   field.value = text;
   field.focus();

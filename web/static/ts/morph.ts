@@ -3,7 +3,7 @@
 import { type Field, fieldsOf, isCheckable } from "./dom";
 
 /** Attributes and elements whose state is the reader's or the script's, not the engine's. */
-const keptAttributes = new Set(["open", "data-lit"]);
+const keptAttributes = new Set(["open", "data-lit", "style"]);
 const keptElements = "[data-status], [data-play]";
 
 /** A node without a key is matched only where it stands, or just after one that is gone. */

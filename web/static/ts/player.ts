@@ -45,8 +45,7 @@ export function wirePlayer(widget: Widget): void {
     if (button?.hasAttribute("data-play") && !playing) play();
     else if (button) stop();
   });
-  root.addEventListener("input", stop);
-  root.addEventListener("restart", stop);
+  for (const type of ["input", "dragstart", "drop", "restart"]) root.addEventListener(type, stop);
   new IntersectionObserver((entries) => {
     if (!entries.at(-1)?.isIntersecting) stop();
   }).observe(root);

@@ -4,6 +4,7 @@ export interface Edit {
   name: string;
   value: string;
   typed?: boolean;
+  goes_on?: boolean;
   file?: Uint8Array;
 }
 

@@ -17,6 +17,8 @@ export function openShare(figure: Widget): void {
   const widget = new Widget(dialog, figure.engine, "share", "");
   wire(widget);
   dialog.addEventListener("close", () => dialog.remove());
+  // Back puts another state behind the dialog, whose link would then be stale.
+  figure.root.addEventListener("restart", () => dialog.close(), { once: true });
   dialog.addEventListener("click", (event) => {
     const format = closest(event, "[data-export]")?.dataset["export"];
     if (closest(event, "[data-close]")) dialog.close();

@@ -70,8 +70,9 @@ export class Widget {
   edit(...edits: Edit[]): Promise<void> {
     for (const edit of edits) {
       const last = this.#queue.at(-1);
-      if (edit.typed && last?.typed && last.name === edit.name) this.#queue.pop();
-      this.#queue.push(edit);
+      const replaces = edit.typed && last?.typed && last.name === edit.name;
+      if (replaces) this.#queue.pop();
+      this.#queue.push(replaces && !last.goes_on ? { ...edit, goes_on: false } : edit);
       this.#typing = edit.typed ? edit.name : "";
     }
     return this.#work();
@@ -170,7 +171,9 @@ export class Widget {
 
   #replace(html: string, holds: (field: Field) => boolean): void {
     const restoreFocus = beforeFocusMoves(this.root);
+    this.root.dispatchEvent(new Event("before-change"));
     morph(this.root, html, holds);
+    this.root.dispatchEvent(new Event("after-change"));
     restoreFocus();
     followCurrent(this.root);
   }

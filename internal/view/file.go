@@ -1,0 +1,53 @@
+package view
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+
+	"github.com/lsmlab/lsmlab/engine"
+)
+
+// openFile takes a profile, definitions, a machine's own account of itself, or a config. The edit's value is its name.
+func openFile(s *State, e Edit) error {
+	err := readFile(s, e)
+	if err != nil && e.Value != "" {
+		return fmt.Errorf("cannot open %.64q: %w", e.Value, err)
+	}
+	return err
+}
+
+func readFile(s *State, e Edit) (err error) {
+	if isProfile(e.Data) {
+		s.Scenario.Profile, err = engine.ReadProfile(e.Data)
+		s.Scenario.Machine = "" // the profile has its own
+		return err
+	}
+	if e.OpensDefinitions() {
+		return openDefinitions(s, e.Data)
+	}
+	machine, err := engine.ReadMachine(e.Data)
+	if err == nil && machine.Machine != "" {
+		return openMachine(s, machine)
+	}
+	s.Scenario.Kernel = ""
+	return setConfig(s, e.Data)
+}
+
+func isProfile(data []byte) bool {
+	return bytes.HasPrefix(bytes.TrimLeft(data, "\ufeff \t\r\n"), []byte("{"))
+}
+
+// openMachine takes the core and its mitigations, and the build and the line if the file gave them too.
+func openMachine(s *State, machine engine.Scenario) error {
+	s.Scenario.Machine, s.Scenario.CPU, s.Scenario.Profile = machine.Machine, "", nil
+	s.Scenario.Cmdline = cmp.Or(machine.Cmdline, s.Scenario.Cmdline)
+	if machine.Config == "" {
+		return nil
+	}
+	err := setConfig(s, []byte(machine.Config))
+	if s.Scenario.Image == nil {
+		s.Scenario.Kernel = machine.Kernel
+	}
+	return err
+}

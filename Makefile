@@ -2,6 +2,7 @@
 
 ADDR    ?= 127.0.0.1:8080
 BASE    ?= /
+DISK    ?= build/steps
 SHARED  ?= ../shared
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 
@@ -11,11 +12,11 @@ WASM     = GOOS=js GOARCH=wasm
 WASMPKGS = ./cmd/wasm ./cmd/worker
 READER   = ./cmd/imagewasm
 DIST     = lsmlab-$(shell go env GOOS)-$(shell go env GOARCH)
-TAGS     = firefox,hosts,kernel,slow,worker
+TAGS     = firefox,hosts,kernel,slow,steps,worker
 FUZZTIME ?= 3m
 
 .PHONY: help serve site worker dist test test-browser test-worker test-hosts test-firefox test-images test-kernel \
-	lint generate catalog presets recorded bench fuzz screenshot
+	test-steps lint generate catalog presets recorded bench fuzz screenshot
 
 help: ## list these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' Makefile
@@ -60,6 +61,12 @@ test-images: ## download Debian's current kernel, and hold the reader of images 
 
 test-kernel: ## boot a real kernel in QEMU with lsmlab inside; see docs/check.md
 	go test -tags kernel -count 1 -timeout 30m -v ./internal/kerneltest
+
+test-steps: $(DISK)/disk.img ## follow check's steps on a small Debian system in QEMU; see docs/steps.md
+	LSMLAB_DISK=$(abspath $(DISK)) go test -tags steps -count 1 -timeout 90m -v ./internal/stepstest
+
+$(DISK)/disk.img: internal/stepstest/testdata/disk internal/stepstest/testdata/init
+	internal/stepstest/testdata/disk $(DISK)
 
 lint: node_modules ## check all Go and TypeScript, and that generated files are current
 	@unformatted=$$(gofmt -l *.go cmd engine internal templates web); test -z "$$unformatted" || { echo "gofmt: $$unformatted"; exit 1; }

@@ -96,7 +96,12 @@ func (t task) stale(shown []paste.File) []string {
 	if t.Running == "" && len(shown) == 0 {
 		return t.names()
 	}
-	return namesOf(slices.Concat(t.ran(), t.written(shown), t.Unset))
+	return namesOf(slices.Concat(t.ran(), t.written(shown), t.waiting(), t.Unset))
+}
+
+// waiting returns the values that any boot loader's file has. A generated file shows what its unseen source holds.
+func (t task) waiting() []string {
+	return t.written(slices.DeleteFunc(slices.Clone(t.Files), func(f paste.File) bool { return f.Kind == "" }))
 }
 
 // hasInitArguments reports whether the line has a "--", after which the kernel reads nothing.

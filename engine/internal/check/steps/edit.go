@@ -69,8 +69,10 @@ func (t task) byTool(tool tool) edit {
 
 	var e edit
 	old := t.ran()
-	didNotRun := func(name string) bool { return !slices.Contains(namesOf(old), name) }
-	isKnown := t.Running != "" && !slices.ContainsFunc(old, needsQuotes) && !slices.ContainsFunc(t.Unset, didNotRun)
+	isUnseen := func(name string) bool { return !slices.Contains(namesOf(old), name) }
+	isNewer := func(value string) bool { return !slices.Contains(old, value) && !slices.Contains(t.Set, value) }
+	differsFromRunning := slices.ContainsFunc(t.Unset, isUnseen) || slices.ContainsFunc(t.waiting(), isNewer)
+	isKnown := t.Running != "" && !differsFromRunning && !slices.ContainsFunc(old, needsQuotes)
 	if !isKnown {
 		old = nil
 		text := "If this shows " + anyOf(t.names()) + ", note it, and take it out with " + tool.remove + ":"

@@ -115,6 +115,16 @@ func TestStepsFitWhatWasShown(t *testing.T) {
 			system: "extlinux", clues: Clues{Files: files{file(paste.Extlinux, "", "## use: u-boot-update")}},
 			says: []string{"or else /etc/kernel/cmdline", "sudo u-boot-update"},
 		},
+		"a generated file with a list that has yet to boot": {
+			system: "u-boot-menu",
+			clues:  Clues{Running: "rw", Files: files{file(paste.Extlinux, "", "append rw"+oldList)}},
+			says:   []string{"take out any lsm="},
+		},
+		"a tool's entry with a list that has yet to boot": {
+			system: "rpm-ostree",
+			clues:  Clues{Running: "rw", Files: files{file(paste.BootEntry, "", "options rw"+oldList)}},
+			says:   []string{"If this shows any lsm="},
+		},
 		"Debian on a Pi": {
 			system: "pi", clues: Clues{Release: "6.1.0-28-arm64"}, says: []string{"/etc/default/raspi-extra-cmdline"},
 		},

@@ -35,7 +35,7 @@ require (
 	golang.org/x/sys v0.51.0 // indirect
 	golang.org/x/sync v0.25.0
 	golang.org/x/text v0.45.0 // indirect
-	mvdan.cc/sh/v3 v3.14.1 // indirect
+	mvdan.cc/sh/v3 v3.14.1
 )
 
 ignore ./node_modules

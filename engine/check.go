@@ -83,7 +83,7 @@ func (req CheckRequest) check(isAlone bool) (Diagnosis, error) {
 	if answer.Change != nil {
 		d.Change = describeChange(answer, recipes)
 	}
-	if answer.Change != nil && answer.Change.Outcome == advice.Parameter {
+	if answer.Change != nil && answer.Change.Outcome == advice.Parameter && strings.HasPrefix(d.Change.Set[0], "lsm=") {
 		suggestion := d.Change.Set[0]
 		d.Suggestion = &suggestion
 	}
@@ -91,7 +91,7 @@ func (req CheckRequest) check(isAlone bool) (Diagnosis, error) {
 		return d, nil
 	}
 
-	base, cpuFrom := req.Scenario.onCPUOf(answer.Vulnerabilities)
+	base, cpuFrom := req.Scenario.onMachineOf(answer.Facts)
 	d.Scenario = base.booting(answer.Boot)
 	if answer.Change != nil {
 		d.Change.Scenario = base.booting(answer.Change.To)
@@ -196,6 +196,7 @@ func (s Scenario) giveExact(p *paste.Paste, q *advice.Question) error {
 	amendment, err := s.amendment()
 	p.Build.Origin = "the image of " + s.Image.Release
 	q.Exact.Doubts, q.Exact.Cmdline = extract.Doubts(s.Image, amendment), s.Image.Cmdline
+	q.Exact.Contradictions = extract.Contradictions(s.Image, amendment)
 	return err
 }
 
@@ -251,6 +252,7 @@ func nonNil(list []string) []string { return append([]string{}, list...) }
 
 func diagnose(a *advice.Answer) Diagnosis {
 	d := Diagnosis{
+		Verdict:     a.Verdict,
 		Active:      slices.Clone(a.Active),
 		Likely:      slices.Clone(a.Likely),
 		Missing:     nonNil(a.Missing),
@@ -264,6 +266,9 @@ func diagnose(a *advice.Answer) Diagnosis {
 		Omitted:     a.Omitted,
 		Collect:     CollectCommand(),
 	}
+	if a.Mode != "" {
+		d.Lockdown = &a.Mode
+	}
 	for _, f := range a.Findings {
 		d.Findings = append(d.Findings, Finding{
 			Code: f.Code, Severity: string(f.Severity), Message: f.Message,
@@ -276,6 +281,9 @@ func diagnose(a *advice.Answer) Diagnosis {
 	}
 	for _, choice := range a.Ambiguities {
 		ambiguity := Ambiguity{Why: choice.Why}
+		if c := choice.Candidate; c != nil {
+			ambiguity.Input, ambiguity.Line, ambiguity.Text = c.Place.Input, c.Place.Line, c.Excerpt
+		}
 		for i, r := range choice.Readings {
 			reading := Reading{ID: r.ID, Label: r.Label, Taken: i == choice.Taken, Likely: slices.Clone(choice.Likely[i])}
 			ambiguity.Readings = append(ambiguity.Readings, reading)

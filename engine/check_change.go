@@ -2,9 +2,7 @@ package engine
 
 import (
 	"cmp"
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/lsmlab/lsmlab/engine/internal/check/advice"
 	"github.com/lsmlab/lsmlab/engine/internal/check/paste"
@@ -25,7 +23,7 @@ func (req CheckRequest) machineOf(p *paste.Paste, a *advice.Answer) steps.Machin
 	clues := steps.Clues{
 		Preset:  req.Scenario.Preset,
 		Release: cmp.Or(a.Uname, a.Running.Release()),
-		Files:   filesOf(p, a),
+		Files:   a.Files,
 		Sources: p.Sources,
 	}
 	if a.Build != nil && req.Scenario.Preset == "" {
@@ -107,27 +105,4 @@ func recipeSteps(from []steps.Step) []RecipeStep {
 		all = append(all, RecipeStep(s))
 	}
 	return all
-}
-
-// filesOf tells the files by their keys, where the reader has not listed them.
-func filesOf(p *paste.Paste, a *advice.Answer) []paste.File {
-	if a.Files != nil {
-		return a.Files
-	}
-	keys := map[paste.FileKind]string{
-		paste.GRUBSettings: "GRUB_CMDLINE_LINUX", paste.BootEntry: "options root=", paste.Extlinux: "extlinux.conf",
-		paste.KernelCmdline: "/etc/kernel/cmdline", paste.PiCmdline: "cmdline.txt", paste.PiConfig: "/config.txt",
-		paste.Armbian: "extraargs=", paste.Limine: "KERNEL_CMDLINE[",
-	}
-	var files []paste.File
-	for _, s := range p.Sources {
-		for kind, key := range keys {
-			if path.IsAbs(s.Name) && strings.Contains(s.Name, key) {
-				files = append(files, paste.File{Kind: kind, Path: s.Name, Text: s.Text})
-			} else if strings.Contains(s.Text, key) {
-				files = append(files, paste.File{Kind: kind, Text: s.Text})
-			}
-		}
-	}
-	return files
 }

@@ -3,47 +3,32 @@ package engine
 import (
 	"math"
 	"slices"
-	"strings"
 
+	"github.com/lsmlab/lsmlab/engine/internal/check/paste"
 	"github.com/lsmlab/lsmlab/engine/internal/cost"
 	"github.com/lsmlab/lsmlab/engine/internal/cost/workload"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/mitigation"
 )
 
-// onCPUOf returns the scenario on the CPU that the vulnerabilities files suggest,
-// unless it names one, and says where its CPU comes from.
-func (s Scenario) onCPUOf(vulnerabilities map[string]string) (_ Scenario, from string) {
-	if s.CPU != "" || s.Profile != nil {
+// onMachineOf returns the scenario on the machine that the input shows, unless it names a CPU
+// of its own, and says where its CPU comes from.
+func (s Scenario) onMachineOf(f *paste.Facts) (_ Scenario, from string) {
+	if s.CPU != "" || s.Profile != nil || s.Machine != "" {
 		return s, CPUGiven
 	}
-	s.CPU = guessCPU(vulnerabilities)
-	if s.CPU == "" {
+	running := ""
+	if f.Running != nil {
+		running = f.Running.Text
+	}
+	m, err := f.Machine.Machine(running)
+	if err != nil {
 		return s, CPUUnknown
 	}
-	return s, CPUGuessed
-}
-
-// guessCPU returns the profile whose default mitigations are those reported, or "".
-func guessCPU(vulnerabilities map[string]string) string {
-	v2, retbleed := vulnerabilities["spectre_v2"], vulnerabilities["retbleed"]
-	enhanced, retpolines := strings.Contains(v2, "Enhanced"), strings.Contains(v2, "Retpolines")
-	switch {
-	case enhanced && strings.Contains(v2, "BHI_DIS_S"):
-		return "sapphirerapids"
-	case enhanced && strings.Contains(retbleed, "Enhanced"):
-		return "cascadelake"
-	case enhanced && strings.Contains(v2, "SW "):
-		return "icelake"
-	case enhanced && strings.Contains(v2, "Automatic"):
-		return "zen4"
-	case strings.Contains(retbleed, " IBRS"), !enhanced && strings.Contains(v2, " IBRS;"):
-		return "skylake"
-	case retpolines && strings.Contains(retbleed, "untrained"):
-		return "zen2"
-	case retpolines && strings.HasPrefix(retbleed, "Not affected"):
-		return "zen3"
+	s.Machine = m.String()
+	if m.Nearest {
+		return s, CPUGuessed
 	}
-	return ""
+	return s, CPUGiven
 }
 
 // changeCost prices every operation before and after a change. It is nil where cycles are not modelled.

@@ -21,7 +21,7 @@ func (d Diagnosis) Fails(f Finding) bool {
 }
 
 var unsettling = []string{
-	finding.NotUnderstood.Code, finding.NotEvaluated.Code, finding.Ambiguous.Code, finding.SeveralMachines.Code,
+	finding.Candidate.Code, finding.NotEvaluated.Code, finding.Ambiguous.Code, finding.SeveralMachines.Code,
 }
 
 func validateFailOn(gates []string) error {

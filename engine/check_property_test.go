@@ -153,6 +153,7 @@ func problemsOfChange(t *testing.T, req engine.CheckRequest, running string, d e
 		isExcused := unwanted || isMajor && (asked != " " || len(req.Add)+len(req.Require) > 0) || c.Outcome == "reboot" ||
 			slices.Contains(slices.Concat(req.Remove, req.Forbid), "integrity")
 		switch {
+		case (name == "ima" || name == "evm") && !was && !is: // before 6.9 they run outside the list
 		case wanted && !is, unwanted && is:
 			problems = append(problems, "it does not do what was asked of "+name)
 		case slices.Contains(c.Gained, name) != (is && !was), slices.Contains(c.Lost, name) != (was && !is):
@@ -185,42 +186,8 @@ func problemsOfChange(t *testing.T, req engine.CheckRequest, running string, d e
 	return problems
 }
 
-// However a harmful parameter is wrapped, no certain answer ignores it, and no gate lets it through.
-func TestNoSyntaxHidesAParameter(t *testing.T) {
-	r := rand.New(rand.NewPCG(12, 1))
-	one := func(of ...string) string { return of[r.IntN(len(of))] }
-	key := func() string {
-		return one("boot_flags", "cmdline", "args", "kernel", "options", "append", "x", "params", "kargs", "--set", "Value", "title",
-			"KERNEL_ARGS", "linux", "label", "index", "echo", "set", "extraKernelArgs", "GRUB_FOO", "CONFIG_FOO", "a.b/c", "kernel.x")
-	}
-	wrappers := [][2]string{
-		{`"`, `"`}, {"'", "'"}, {"<<", ">>"}, {"[", "]"}, {"(", ")"}, {"{", "}"}, {"`", "`"}, {`["`, `"]`}, {`\"`, `\"`}, {"«", "»"},
-		{"<v>", "</v>"}, {"%q{", "}"}, {"|", "|"}, {"", ";"}, {"", ","}, {"", ""}, {"\n  ", "\n"}, {"\n- ", ""}, {"-D", ""}, {`"""`, `"""`},
-		{"quiet ", ""}, {"", " quiet"}, {"/", "/"}, {"@", "@"}, {"$(", ")"}, {`\n`, `\n`}, {"=", "="}, {"", "."}, {"-- ", ""}, {"#{", "}"},
-	}
-	for range rounds(1500) {
-		text := one("apparmor=0", "lsm=yama,bpf", "lsm=bpf", "security=selinux", "apparmor.enabled=0", "lsm=lockdown,capability,bpf")
-		for range 1 + r.IntN(3) {
-			w := wrappers[r.IntN(len(wrappers))]
-			text = key() + one("=", " = ", ": ", " ", " => ", " += ", ":", " <- ", "\t") + w[0] + text + w[1]
-		}
-		text = one("", "", "lockdown,capability,landlock,yama,apparmor\n", "$ cat x\n", "GRUB_CMDLINE_LINUX=quiet\n", "6.8.0-52-generic\n") + text
-		req := engine.CheckRequest{Scenario: onARM("ubuntu-24.04"), Inputs: pasted(text), Require: []string{"apparmor"}}
-		d, err := engine.Check(req)
-		if err != nil {
-			t.Errorf("%v:\n%s", err, text)
-			continue
-		}
-		// A warning that names the parameter, and says that it never reaches the kernel, does not ignore it.
-		isExplained := strings.Contains(codes(d, "warning"), "ignored-parameter") && strings.Contains(text, "GRUB_FOO=")
-		if (slices.Contains(d.Active, "apparmor") || !d.Failed()) && !isExplained {
-			t.Errorf("%v is certain, or the gate passes, with %q:\n%s", d.Active, codes(d, "warning", "note"), text)
-		}
-	}
-}
-
 func FuzzCheck(f *testing.F) {
-	shapes, err := os.ReadFile("internal/check/paste/testdata/shapes.txt")
+	shapes, err := os.ReadFile("testdata/formats.txt")
 	if err != nil {
 		f.Fatal(err)
 	}

@@ -37,11 +37,15 @@ type Exact struct {
 	Build   *build.Build
 	Doubts  []string // a sentence for each gap in it that could change which modules start
 	Cmdline string   // a unified image's own line
+
+	Contradictions []string // symbols on which the config that came with an image disagrees with it
 }
 
 // An Answer is the outcome for the intended command line, or else the running one.
 type Answer struct {
 	*paste.Facts
+	Verdict     string   // the answer to what was asked
+	Mode        string   // lockdown's, without Secure Boot; empty if it is not known, or the module does not start
 	Release     string   // empty if it had to be assumed
 	Active      []string // nil if the facts do not settle it
 	Likely      []string // under Assumptions; nil if there is nothing to go on
@@ -92,29 +96,33 @@ func Advise(p *paste.Paste, q Question) (*Answer, error) {
 	a := m.predict()
 	a.Ambiguities = ambiguities
 	m.diagnose()
-	m.checkPolicy(a)
+	m.checkPolicy()
 	m.checkPrograms()
-	a.Change, err = m.change(a)
+	a.Change, err = m.change()
 	if err != nil {
 		return nil, err
 	}
 	m.checkSideEffects(a.Change)
+	m.keepUncured()
 	m.pointToCure(a.Change)
 
 	// The checks run from cause to effect, so a stable sort keeps that order within a severity.
 	a.Findings = m.findings
 	slices.SortStableFunc(a.Findings, func(a, b finding.Finding) int { return cmp.Compare(rank(a), rank(b)) })
+	a.Verdict = m.verdict(a)
 	return a, nil
 }
 
 // diagnose raises what is wrong with the line being judged, from cause to effect.
 func (m *machine) diagnose() {
 	if m.build != nil {
+		m.checkImage()
 		m.checkBuilt()
 		m.checkParameters()
 		m.checkNames()
 		m.checkExclusive()
 		m.checkSwitches()
+		m.checkLockdown()
 		m.checkIntegrity()
 		m.checkDrops()
 		m.checkSecurity()

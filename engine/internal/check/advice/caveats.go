@@ -31,7 +31,7 @@ func (m *machine) caveats(c *Change, start, stop []string) []string {
 		say(finding.Restores, finding.About(restored))
 	}
 	for _, name := range union(start, c.Gained) {
-		hasSwitch := len(m.next.Module(name).Parameters) > 0
+		hasSwitch := m.build.HasModule(name) && len(m.next.Module(name).Parameters) > 0
 		isLineUnseen := m.Running == nil && m.Intended == nil && m.seen != nil
 		switch {
 		case !m.certain(name):
@@ -63,7 +63,13 @@ func (m *machine) caveats(c *Change, start, stop []string) []string {
 	} else {
 		all = append(all, changedAnswers(tableOf(m.build, m.presentBoot()), tableOf(c.build, c.boot), c)...)
 	}
-	if m.unsure.next {
+	if slices.Contains(stop, "lockdown") && c.Outcome == Rebuild {
+		say(finding.LiftsLockdown, nil)
+	}
+	if m.needsMode() {
+		say(finding.ModeRestricts, nil)
+	}
+	if m.unsure.next || m.isGuess {
 		say(finding.Unread, nil)
 	}
 	return all
@@ -147,9 +153,9 @@ const fixedXattrCheck = 6_011
 
 // checkDefaultSecurity compares CONFIG_LSM's major module with the choice that is meant to seed it.
 func (m *machine) checkDefaultSecurity(c *Change) {
-	kind, active := finding.DefaultSecurityDiffers.AsNote(), m.next.Active()
+	kind, active, list := finding.DefaultSecurityDiffers.AsNote(), m.next.Active(), "CONFIG_LSM"
 	if c != nil {
-		kind, active = finding.DefaultSecurityDiffers, c.After
+		kind, active, list = finding.DefaultSecurityDiffers, c.After, "the suggested list"
 	}
 	choice := "SELINUX" // lsmlab does not read this one: it is what remains
 	for _, other := range []string{"SMACK", "APPARMOR", "TOMOYO", "DAC"} {
@@ -170,7 +176,7 @@ func (m *machine) checkDefaultSecurity(c *Change) {
 		starts = []string{"none"}
 	}
 	if !agrees {
-		with := finding.With{"choice": choice, "chosen": chosen, "starts": finding.And(starts)}
+		with := finding.With{"choice": choice, "chosen": chosen, "list": list, "starts": finding.And(starts)}
 		m.report(kind, "CONFIG_DEFAULT_SECURITY_"+choice+"=y", with)
 	}
 }

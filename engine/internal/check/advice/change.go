@@ -51,7 +51,7 @@ func refusal(outcome Outcome, summary string, with finding.With) *Change {
 }
 
 // change plans the one line that does what was asked and cures every finding that a line can.
-func (m *machine) change(a *Answer) (*Change, error) {
+func (m *machine) change() (*Change, error) {
 	isAsked := len(m.Add)+len(m.Remove) > 0
 	switch {
 	case m.unsure.now && isAsked:
@@ -66,11 +66,18 @@ func (m *machine) change(a *Answer) (*Change, error) {
 		return nil, fmt.Errorf("%s cannot run together: add only one of them", finding.And(rivals))
 	}
 
-	start, stop := union(m.Add, m.Require), filter(union(m.Remove, m.Forbid), m.build.HasModule)
-	isMet := !slices.ContainsFunc(start, m.willNotWork) && !slices.ContainsFunc(stop, m.willStart)
+	start, stop := union(m.Add, m.Require), filter(union(m.Remove, m.Forbid), m.exists)
+	isMet := m.meets(start, stop)
+	if m.plain != nil && m.plain.present() != nil { // what only a candidate does is still to be done
+		isMet = isMet && m.plain.meets(start, stop)
+	}
 	needsCure := slices.ContainsFunc(m.findings, func(f finding.Finding) bool { return f.Curable })
-	if isMet && !needsCure {
-		return m.standing(a, isAsked), nil
+	switch {
+	case !isMet || needsCure:
+	case !m.needsMode():
+		return m.standing(isAsked), nil
+	case !m.pending():
+		return m.onlySetMode(), nil
 	}
 	c := m.obstacle(start, stop)
 	if c == nil {
@@ -82,10 +89,10 @@ func (m *machine) change(a *Answer) (*Change, error) {
 	return c, nil
 }
 
-// willNotWork reports whether a wanted module will be of no use at the next boot.
-func (m *machine) willNotWork(name string) bool {
-	cannotAttach := name == "bpf" && m.mustAttach() && len(m.unmetAttachNeeds()) > 0
-	return !m.willStart(name) || cannotAttach
+// meets reports whether the next boot starts and stops those modules, and can attach programs if it must.
+func (m *machine) meets(start, stop []string) bool {
+	cannotAttach := m.mustAttach() && len(m.unmetAttachNeeds()) > 0
+	return slices.Equal(filter(start, m.willStart), start) && filter(stop, m.willStart) == nil && !cannotAttach
 }
 
 func (m *machine) rivalsAmong(names []string) []string {
@@ -98,8 +105,8 @@ func (m *machine) rivalsAmong(names []string) []string {
 // obstacle says why no plan can be made, or returns nil.
 func (m *machine) obstacle(start, stop []string) *Change {
 	const arm64DirectCalls release.Version = 6_004
-	absent := filter(start, func(name string) bool { return !m.build.HasModule(name) })
-	always := filter(stop, func(name string) bool { return m.next.Module(name).First })
+	absent := filter(start, func(name string) bool { return !m.exists(name) })
+	always := filter(stop, func(name string) bool { return m.build.HasModule(name) && m.next.Module(name).First })
 	isOldARM := m.build.Config.Architecture() == "arm64" && m.releases == nil && m.build.Release < arm64DirectCalls
 	// With nothing to count from, a list of the user's own can still be mended if it has a major module.
 	hasBasis := m.present() != nil || filter(m.asks().named, m.labels) != nil
@@ -119,19 +126,20 @@ func (m *machine) obstacle(start, stop []string) *Change {
 }
 
 // standing says where things stand when the line being judged needs no change.
-func (m *machine) standing(a *Answer, isAsked bool) *Change {
+func (m *machine) standing(isAsked bool) *Change {
 	knowsMachine := m.Running != nil || m.seen != nil
 	present := m.present()
 	changesList := present != nil && !slices.Equal(filter(present, m.isModule), m.next.Active())
-	isWaiting := m.Intended != nil && m.pending() && changesList
-	isSure := !slices.ContainsFunc(union(m.Add, m.Remove), func(name string) bool { return !m.isSureOf(a, name) })
-	isUnsettled := m.unsure.next || m.isContradicted() && !m.repeatsObserved()
+	changesMode := slices.Contains(m.Add, "lockdown") && m.modeOf(m.next) != m.modeOf(m.booted)
+	isWaiting := m.Intended != nil && (m.pending() && changesList || changesMode)
+	isSure := !slices.ContainsFunc(union(m.Add, m.Remove), func(name string) bool { return !m.isSureOf(name) })
+	isUnsettled := m.unsure.next || m.isGuess || m.isContradicted() && !m.repeatsObserved()
 	switch {
 	case isWaiting && !isUnsettled && (isAsked || knowsMachine):
 		return m.waiting(knowsMachine)
 	case !isAsked:
 		return nil
-	case present == nil:
+	case present == nil && !isSure:
 		return refusal(Unknown, finding.NeedsList, nil)
 	case !isSure || isUnsettled:
 		return refusal(Unknown, finding.NeedsFacts, nil)
@@ -171,6 +179,10 @@ func (m *machine) waiting(knowsMachine bool) *Change {
 			c.Set = append(c.Set, p.Name+"="+p.Value)
 		}
 	}
+	mode, _ := m.next.line.Last("lockdown")
+	if setsMode(mode) {
+		c.Set = append(c.Set, "lockdown="+mode.Value)
+	}
 	for _, p := range running.Params {
 		if intended.All(p.Name) == nil {
 			c.Unset = union(c.Unset, []string{p.Name})
@@ -184,24 +196,29 @@ func (m *machine) waiting(knowsMachine bool) *Change {
 // carryOut makes the change on the model, and boots it to see the result.
 func (m *machine) carryOut(start, stop []string) *Change {
 	c := &Change{Outcome: Parameter, Summary: finding.BootWithIt}
-	config, err := m.reconfigure(c, start, stop)
+	r, err := m.reconfigure(start, stop)
 	if err != nil {
 		return refusal(Impossible, err.Error()+".", nil)
 	}
+	config := r.Config
 	c.build = withConfig(m.build, config)
 	w := m.wish(start, stop)
 	list := plan.List(m.build.Catalog, w.typed, w.Wish)
 
 	loader := m.next.loader
 	ignoresLoader := config.Values["CMDLINE"] != "" && (config.On("CMDLINE_OVERRIDE") || config.On("CMDLINE_FORCE"))
-	if ignoresLoader {
+	if r.isNeeded || ignoresLoader || m.onlyCannotAttach(start, stop) {
 		c.Outcome = Rebuild
+	}
+	if ignoresLoader {
 		c.Caveats = append(c.Caveats, finding.IgnoresLoader)
 	}
 	switch {
 	case c.Outcome == Rebuild && m.choosing(m.next.line.Text) == "" && !m.hasMistakes() && m.present() != nil:
 		m.setDefaultList(c.build, loader, list)
 	case c.Outcome == Rebuild && m.present() == nil && m.asks().named == nil: // there is no list to build on
+		extendDefaultList(c.build, filter(start, m.isListable))
+		c.Caveats = append(c.Caveats, finding.Fill(finding.ListMustName, finding.About(start)))
 	case ignoresLoader:
 		builtIn := config.Values["CMDLINE"]
 		config.Values["CMDLINE"] = ""
@@ -211,15 +228,25 @@ func (m *machine) carryOut(start, stop []string) *Change {
 		loader = c.Line
 	}
 
+	switch {
+	case m.needsMode() && ignoresLoader:
+		config.Values[forceIntegrity] = "y"
+	case m.needsMode():
+		loader = setMode(c, loader)
+	}
+
 	c.boot = bootOf(c.build, loader)
-	isCutOff := c.Set != nil && c.boot.List != commas(list)
-	if isCutOff {
+	if c.Set != nil && len(c.boot.line.Text) == cmdline.Size-1 && c.boot.List != commas(list) {
 		return refusal(Impossible, finding.NoRoom, nil)
 	}
-	if c.Outcome == Rebuild {
-		c.Summary = finding.RebuildIt
-		c.Kconfig = append(m.changedLines(config), c.Kconfig...)
+	failed := filter(start, func(name string) bool { return !starts(c.boot.Order, config, name) })
+	if failed != nil {
+		return refusal(Impossible, finding.DoesNotStart, finding.About(failed))
 	}
+	if c.Outcome == Rebuild {
+		c.Summary, c.Kconfig = finding.RebuildIt, m.lines(r)
+	}
+	m.addAttachNeeds(c, r.isNeeded || ignoresLoader)
 	if c.Outcome == Parameter && m.isBuildersConfig() {
 		c.ConfigLSM = kconfig.Line("LSM", commas(list))
 	}
@@ -228,14 +255,32 @@ func (m *machine) carryOut(start, stop []string) *Change {
 	return c
 }
 
-// setDefaultList makes a list the build's CONFIG_LSM, unless the one that it has starts the same modules.
-func (m *machine) setDefaultList(b *build.Build, loader string, list []string) {
-	old, started := b.Config.Values["LSM"], plan.Boot(b, loader).Started
-	b.Config.Values["LSM"] = commas(list)
-	isSame := func(a, b *order.Module) bool { return a.Name == b.Name }
-	if m.defaultKnown() && slices.EqualFunc(plan.Boot(b, loader).Started, started, isSame) {
-		b.Config.Values["LSM"] = old
+// onlyCannotAttach reports whether the modules are as wanted, and all that is lacking is what programs need to attach.
+func (m *machine) onlyCannotAttach(start, stop []string) bool {
+	asWanted := slices.Equal(filter(start, m.willStart), start) && filter(stop, m.willStart) == nil
+	return asWanted && !m.meets(start, stop)
+}
+
+// addAttachNeeds names what the kernel lacks for programs to attach. No parameter gives that, though one may start bpf.
+func (m *machine) addAttachNeeds(c *Change, isRebuiltAnyway bool) {
+	if !m.mustAttach() {
+		return
 	}
+	for _, need := range m.unmetAttachNeeds() {
+		c.Kconfig = union(c.Kconfig, need.kconfig)
+		switch {
+		case c.Outcome == Parameter:
+			c.Summary = finding.StartsButCannotAttach
+		case !isRebuiltAnyway:
+			c.Summary = finding.RebuildToAttach
+		}
+	}
+}
+
+// isListable reports whether a module is one that a list starts.
+func (m *machine) isListable(name string) bool {
+	module := m.next.Module(name)
+	return module != nil && !module.First && !module.Last
 }
 
 // isBuildersConfig reports whether the input is a config and nothing about a machine, as a maintainer's is.
@@ -280,57 +325,6 @@ func (m *machine) measure(c *Change) {
 	c.From = m.snapshot(m.build.Config, m.presentBoot().loader)
 	c.Gained, c.Lost = without(c.After, c.Before...), without(c.Before, c.After...)
 	c.Moved = moved(filter(c.Before, m.isModule), c.After)
-}
-
-// reconfigure returns the config that the change needs. It is a rebuild if that is known to differ from the machine's.
-func (m *machine) reconfigure(c *Change, start, stop []string) (*kconfig.Config, error) {
-	config, rules := m.build.Config.Clone(), m.build.Catalog.Rules
-	for _, name := range start {
-		module := m.next.Module(name)
-		if module.Verdict != order.NotBuilt {
-			continue
-		}
-		rules.Enable(config, "SECURITY")
-		rules.Enable(config, module.Symbol)
-		if m.certain(name) {
-			c.Outcome = Rebuild
-		}
-	}
-	if m.mustAttach() {
-		for _, need := range m.unmetAttachNeeds() {
-			c.Outcome = Rebuild
-			c.Kconfig = append(c.Kconfig, need.kconfig...)
-		}
-	}
-	for _, name := range stop {
-		// No list can stop these, and integrity must not be stopped by one.
-		module := m.next.Module(name)
-		ignoresList := module.Verdict == order.Early || module.Verdict == order.Last
-		if !ignoresList && (name != "integrity" || module.Verdict == order.NotBuilt) {
-			continue
-		}
-		err := rules.Disable(config, module.Symbol)
-		if err != nil {
-			return nil, err
-		}
-		c.Outcome = Rebuild
-	}
-	return config, nil
-}
-
-// changedLines returns the lines in which a config differs from the build's.
-func (m *machine) changedLines(config *kconfig.Config) []string {
-	var lines []string
-	for _, symbol := range kconfig.Symbols {
-		differs := m.build.Config.Values[symbol] != config.Values[symbol]
-		if kconfig.IsBool(symbol) {
-			differs = m.build.Config.On(symbol) != config.On(symbol)
-		}
-		if differs {
-			lines = append(lines, kconfig.Line(kconfig.Spelling(symbol, m.build.Release), config.Values[symbol]))
-		}
-	}
-	return lines
 }
 
 // pointToCure ends the fix of each finding that the suggested line cures with that line.

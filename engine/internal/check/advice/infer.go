@@ -43,6 +43,14 @@ func (m *machine) infer() {
 			m.learn(m.symbol(name), "y")
 		}
 	}
+	for symbol, isBuilt := range m.Built {
+		if isBuilt {
+			m.learn(symbol, "y")
+		} else {
+			m.learn(symbol, "n")
+		}
+	}
+	m.inferMode()
 	capability := slices.Index(m.seen, "capability")
 	switch {
 	case capability < 0:
@@ -54,7 +62,7 @@ func (m *machine) infer() {
 
 	rules := m.catalog().Rules
 	for _, symbol := range slices.Concat(kconfig.Options, kconfig.Modules) {
-		if !c.On(symbol) {
+		if !c.On(symbol) || m.isKnownOff("SECURITY") {
 			continue
 		}
 		rule, _ := rules.Find(symbol)
@@ -63,10 +71,9 @@ func (m *machine) infer() {
 		}
 		m.learn("SECURITY", "y")
 	}
-	isOff := func(symbol string) bool { return c.Known(symbol) && !c.On(symbol) }
 	for _, symbol := range slices.Concat(kconfig.Modules, kconfig.Options) {
 		rule, _ := rules.Find(symbol)
-		if slices.ContainsFunc(rule.Depends, isOff) {
+		if slices.ContainsFunc(rule.Depends, m.isKnownOff) {
 			m.learn(symbol, "n")
 		}
 	}
@@ -187,6 +194,11 @@ func (m *machine) assumeModules(c *kconfig.Config, kernel, lines string) (assume
 	if !m.listKnown() && m.seen != nil {
 		c.Values["LSM"] = commas(m.listFor(m.seen))
 		m.assume("CONFIG_LSM is not given; it is assumed to name the modules that were observed.")
+	}
+	_, hasList := c.Values["LSM"]
+	if !hasList && v != 0 && v < release.Oldest {
+		c.Values["LSM"] = "yama,integrity,selinux,bpf"
+		m.assume("CONFIG_LSM is not given; that of RHEL 8, which has it backported, is assumed.")
 	}
 	return assumed
 }

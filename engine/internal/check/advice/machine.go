@@ -35,7 +35,11 @@ type machine struct {
 	// Three boots of the build: as its system supplies it, as it runs now, and as it will next.
 	usual, booted, next boot
 
-	unsure      unsure
+	readings []*machine // under every reading that the user has not ruled out, this one among them
+	plain    *machine   // under the known files alone, if there is a candidate
+	unsure   unsure
+	isGuess  bool // a part of the next line could not be read
+
 	assumptions []string
 	findings    []finding.Finding
 }
@@ -62,7 +66,7 @@ func withConfig(b *build.Build, c *kconfig.Config) *build.Build {
 func newMachine(f *paste.Facts, q Question) (*machine, error) {
 	m := &machine{Facts: f, Question: q, names: q.moduleNames(), known: (&kconfig.Config{}).Clone()}
 	m.findings = slices.Clone(f.Remarks)
-	m.unsure.next = f.Unsettled || f.Intended != nil && f.Intended.Uncertain
+	m.isGuess = f.Unsettled || f.Intended != nil && f.Intended.Uncertain
 	if f.Build != nil {
 		m.known = f.Build.Clone()
 	}
@@ -105,7 +109,7 @@ func (m *machine) assume(format string, args ...any) {
 // loaderLines returns what the boot loader passes on an untouched system, what it passed, and what it will.
 func (m *machine) loaderLines() (usual, running, next string) {
 	if m.isNixOS() {
-		usual = "lsm=" + paste.NixOSList
+		usual = "lsm=landlock,yama,bpf"
 		m.assume("NixOS passes %s unless it is told otherwise.", usual)
 	}
 	running, next = usual, usual
@@ -136,8 +140,7 @@ func (m *machine) isNixOS() bool {
 	if m.Running != nil {
 		return strings.Contains(m.Running.Text, "/nix/store/") && strings.Contains(m.Running.Text, "lsm=")
 	}
-	isPreset := m.Build != nil && strings.HasPrefix(m.Build.Preset, "nixos")
-	return isPreset || m.Intended != nil && m.Intended.Origin == paste.NixOSOrigin
+	return m.Build != nil && strings.HasPrefix(m.Build.Preset, "nixos")
 }
 
 // withoutBuiltIn undoes CONFIG_CMDLINE, which /proc/cmdline already includes.
@@ -168,10 +171,11 @@ func (m *machine) identify() {
 	}
 }
 
-// tooOld explains a kernel from before CONFIG_LSM. One that has the symbol all the same is a backport.
+// tooOld explains a kernel from before CONFIG_LSM. One that has the symbol, or bpf, all the same is a backport.
 func (m *machine) tooOld() bool {
 	v, _ := release.Parse(m.known.Version)
-	if v == 0 || v >= release.Oldest || m.listKnown() {
+	isBackport := m.listKnown() || m.known.On("BPF_LSM") || strings.Contains(m.known.Version, ".el8") && !m.known.Whole
+	if v == 0 || v >= release.Oldest || isBackport {
 		return false
 	}
 	kind := finding.TooOldUnlessBackported
@@ -189,12 +193,20 @@ func (m *machine) isOtherKernel() bool {
 	switch {
 	case m.seen == nil || m.Build == nil:
 		return false
+	case m.hasImagesLine():
+		return true
 	case m.Exact != nil && m.Uname != "":
 		return m.Uname != m.known.Version
 	case m.Exact != nil:
 		return !m.explains(m.booted)
 	}
 	return running != 0 && own != 0 && running != own && m.Kernel == ""
+}
+
+// hasImagesLine reports whether a unified image's own line chooses other modules than the running one did.
+func (m *machine) hasImagesLine() bool {
+	isUnified := m.Exact != nil && m.Exact.Cmdline != "" && m.Intended == nil
+	return isUnified && !slices.Equal(m.next.Active(), m.booted.Active())
 }
 
 func (m *machine) isModule(name string) bool { return slices.Contains(m.names, name) }
@@ -227,22 +239,29 @@ func (m *machine) hasList() bool { return m.next.FromCmdline || m.defaultKnown()
 // certain reports whether the facts say if the module is built.
 func (m *machine) certain(name string) bool { return m.known.Known(m.symbol(name)) }
 
+// exists reports whether the release has the module, built or not.
+func (m *machine) exists(name string) bool {
+	return m.build.HasModule(name) || m.isInsideIntegrity(name)
+}
+
+// builds reports whether the module is in this kernel, as far as is known or assumed.
+func (m *machine) builds(name string) bool {
+	isBuilt := m.build.Builds(name) || m.isInsideIntegrity(name) && m.build.Config.On(m.symbol(name))
+	return isBuilt && m.build.Config.On("SECURITY")
+}
+
 // unbuilt reports whether the module is known to be missing from this kernel.
 func (m *machine) unbuilt(name string) bool {
-	if !m.build.HasModule(name) {
+	if !m.exists(name) {
 		return m.isModule(name) && m.releases == nil
 	}
-	return m.certain(name) && !m.build.Builds(name)
+	return (m.certain(name) || m.isKnownOff("SECURITY")) && !m.builds(name)
 }
 
 // absence says why a release has no such module.
 func (m *machine) absence(name string) string {
-	since := release.StopAtDefault.String()
-	switch name {
-	case "ima", "evm":
-		return name + " is a module of its own only from " + since + "; before that it is part of integrity"
-	case "integrity":
-		return "integrity stopped being a module in " + since
+	if name == "integrity" {
+		return "integrity stopped being a module in " + release.StopAtDefault.String()
 	}
 	return "Linux " + m.build.Release.String() + " has no " + name + " module"
 }

@@ -23,7 +23,7 @@ func (m *machine) checkBuilt() {
 			with["symptom"] = finding.Symptoms[name]
 		}
 		switch {
-		case !m.build.HasModule(name):
+		case !m.exists(name):
 			m.report(finding.NotInRelease, tokens[name], with)
 		case slices.Contains(m.refused, name):
 			m.report(finding.AskedForAndAbsent, tokens[name], with)
@@ -57,11 +57,14 @@ func (m *machine) askedFor() (names []string, tokens map[string]string) {
 		if !p.ForInit && number != 0 {
 			ask(plan.Owner(m.build.Catalog, p), line.Raw(p))
 		}
+		if !p.ForInit && p.Value != "none" && p.Value != "off" {
+			ask(p.Configures(), line.Raw(p))
+		}
 	}
 	major, _ := line.Last("security")
 	ask(major.Value, line.Raw(major))
 	for _, name := range m.Add {
-		ask(name, "--add "+name)
+		ask(name, name)
 	}
 	return names, tokens
 }
@@ -140,9 +143,7 @@ const directCalls = "DYNAMIC_FTRACE_WITH_DIRECT_CALLS"
 
 // unmetAttachNeeds returns those that the build is known to lack.
 func (m *machine) unmetAttachNeeds() []attachNeed {
-	return slices.DeleteFunc(slices.Clone(attachNeeds), func(need attachNeed) bool {
-		return !m.known.Known(need.symbol) || m.known.On(need.symbol)
-	})
+	return slices.DeleteFunc(slices.Clone(attachNeeds), func(need attachNeed) bool { return !m.isKnownOff(need.symbol) })
 }
 
 func (m *machine) checkAttach() {

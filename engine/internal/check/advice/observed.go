@@ -7,6 +7,13 @@ import (
 	"github.com/lsmlab/lsmlab/engine/internal/check/finding"
 )
 
+// checkImage finds a config that cannot be that of the image which it came with.
+func (m *machine) checkImage() {
+	if m.Exact != nil && m.Exact.Contradictions != nil {
+		m.report(finding.ContradictsImage, "", finding.About(m.Exact.Contradictions))
+	}
+}
+
 // checkObserved compares what started with what should have.
 func (m *machine) checkObserved() {
 	if m.isOtherKernel() {
@@ -26,10 +33,16 @@ func (m *machine) checkOtherKernel() {
 	gained := without(m.next.Active(), m.seen...)
 	if lost != nil {
 		kind := finding.KernelLoses
+		if m.hasImagesLine() {
+			kind = finding.ImagesLineLoses
+		}
 		kind.Curable = slices.ContainsFunc(lost, m.build.Builds)
 		m.report(kind, commas(lost), finding.About(lost).And("symptom", symptomOf(lost)))
 	}
-	if gained != nil {
+	switch {
+	case gained != nil && m.hasImagesLine():
+		m.report(finding.ImagesLineGains, commas(gained), finding.About(gained))
+	case gained != nil:
 		m.report(finding.KernelGains, commas(gained), finding.About(gained))
 	}
 }

@@ -106,7 +106,7 @@ func (m *machine) checkParameters() {
 		switch {
 		case slices.Contains(strays, p):
 			m.reportRepeated(finding.CutBySpace, token, with.And("word", spell.Quote(token)))
-		case p.ForInit && (chooses || p.HasValue && plan.Owner(m.build.Catalog, p) != ""):
+		case p.ForInit && (chooses || p.HasValue && plan.Owner(m.build.Catalog, p) != "" || p.Configures() != ""):
 			m.reportRepeated(finding.AfterDashes, token, with)
 		case p.HasValue && paste.LooksLikeLSM(p.Name):
 			with = finding.With{"word": spell.Quote(p.Name), "characters": codePoints(p.Name)}
@@ -170,7 +170,7 @@ func (m *machine) listed() []string {
 
 // checkNames finds names that match no module. The kernel skips them without a word.
 func (m *machine) checkNames() {
-	for _, item := range without(filter(m.listed(), m.isVendors), m.seen...) {
+	for _, item := range without(filter(m.listed(), m.isVendors), slices.Concat(m.seen, modes[2:])...) {
 		meant := m.meant(item)
 		lost := filter(without(meant, m.next.Active()...), func(name string) bool { return !m.unbuilt(name) })
 		with := finding.About(lost).

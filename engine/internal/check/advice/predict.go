@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/lsmlab/lsmlab/engine/internal/check/plan"
-	"github.com/lsmlab/lsmlab/engine/internal/kernel/catalog"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/cmdline"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/kconfig"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/order"
@@ -12,7 +11,7 @@ import (
 
 // predict says who starts, and whether the facts are enough to be sure of it.
 func (m *machine) predict() *Answer {
-	a := &Answer{Facts: m.Facts, Likely: m.likely(), Missing: m.missing()}
+	a := &Answer{Facts: m.Facts, Likely: m.likely(), Missing: m.missing(), Mode: m.lockdown()}
 	if a.Missing == nil {
 		a.Active = a.Likely
 	}
@@ -150,7 +149,7 @@ func (m *machine) fates() []Fate {
 // missing names what it would take to be sure of the likely list. It is nil if nothing would.
 func (m *machine) missing() []string {
 	var missing []string
-	if m.unsure.next {
+	if m.unsure.next || m.isGuess {
 		missing = append(missing, "the command line as the kernel will get it")
 	}
 	switch {
@@ -158,6 +157,8 @@ func (m *machine) missing() []string {
 		return append(missing, "/sys/kernel/security/lsm")
 	case m.build == nil, m.repeatsObserved():
 		return missing
+	case m.Exact != nil && m.Exact.Contradictions != nil:
+		return append(missing, "the image's own config")
 	case m.Build == nil && m.seen == nil:
 		return append(missing, "the kernel's config")
 	}
@@ -192,51 +193,4 @@ func (m *machine) isContradicted() bool {
 		return isPredicted && !isReplaced && !m.explains(m.booted) && (m.Running != nil || !m.explains(m.next))
 	}
 	return !isReplaced && m.Running == nil && intersect(m.Absent, intersect(m.booted.Active(), m.next.Active())) != nil
-}
-
-// decisiveSymbols boots the kernel with each assumption reversed, and names those that change the outcome.
-func (m *machine) decisiveSymbols() []string {
-	config, want := m.build.Config, m.next.Active()
-	changesOutcome := func(trial *kconfig.Config) bool {
-		return !slices.Equal(plan.Boot(withConfig(m.build, trial), m.next.loader).Active(), want)
-	}
-	var open, decisive []string
-	allOn := config.Clone()
-	for _, symbol := range append(slices.Clone(kconfig.Modules), earlyLockdown, selinuxParam) {
-		// ima and evm start whenever they are built, so a complete list settles them.
-		isSettledByList := m.seen != nil && (symbol == "IMA" || symbol == "EVM")
-		isTooNew := m.releases == nil && !m.build.Has(symbol)
-		if m.known.Known(symbol) || isSettledByList || isTooNew {
-			continue
-		}
-		open = append(open, "CONFIG_"+symbol)
-		allOn.Values[symbol] = "y"
-
-		reversed := config.Clone()
-		reversed.Values[symbol] = "y"
-		if config.On(symbol) {
-			reversed.Values[symbol] = "n"
-		}
-		if changesOutcome(reversed) {
-			decisive = append(decisive, "CONFIG_"+symbol)
-		}
-	}
-	if decisive == nil && open != nil && changesOutcome(allOn) {
-		return open
-	}
-	return decisive
-}
-
-// dependsOnRelease reports whether a release that fits the facts would start other modules.
-func (m *machine) dependsOnRelease() bool {
-	if m.seen != nil {
-		return false
-	}
-	for _, v := range m.releases {
-		other := order.Boot(catalog.Nearest(m.build.Config.Tree(v)), v, m.build.Config, m.next.line)
-		if !slices.Equal(other.Active(), m.next.Active()) {
-			return true
-		}
-	}
-	return false
 }

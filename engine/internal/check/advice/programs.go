@@ -58,11 +58,12 @@ func (m *machine) checkPrograms() {
 	for _, p := range m.required {
 		for _, need := range attachNeeds {
 			with := finding.With{"program": p.Title, "symbol": need.symbol}
+			mayLack := slices.ContainsFunc(m.readings, func(other *machine) bool { return !other.known.On(need.symbol) })
 			switch {
-			case !m.known.Known(need.symbol):
-				m.report(finding.ProgramUnknown, p.Name, with)
-			case !m.known.On(need.symbol) && m.known.On("BPF_LSM"):
+			case m.isKnownOff(need.symbol) && m.known.On("BPF_LSM"):
 				m.report(finding.ProgramCannotAttach, p.Name, with)
+			case mayLack && !m.isKnownOff(need.symbol):
+				m.report(finding.ProgramUnknown, p.Name, with)
 			}
 		}
 	}

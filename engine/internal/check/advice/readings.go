@@ -11,6 +11,7 @@ import (
 type unsure struct {
 	next bool // which modules the next boot starts
 	now  bool // which run now, or could
+	all  bool // everything: the readings could not all be tried
 }
 
 // An Ambiguity is a choice between readings, with the list that each leads to.
@@ -19,134 +20,139 @@ type Ambiguity struct {
 	Likely [][]string
 }
 
-// An outlook is what one reading of the input comes to.
-type outlook struct {
-	next, now []string
-	lacking   []string // the modules that are asked for, and that the kernel cannot start
-	isGuess   bool     // the line has a part that could not be read, so next may be wrong
-}
+// maxReadings bounds the combinations of readings that are tried. Past it the answer is unknown.
+const maxReadings = 256
 
-func (m *machine) outlook() outlook {
-	lacking := union(m.Add, m.Require)
-	if m.build != nil {
-		lacking = filter(lacking, m.unbuilt)
+// reread returns the machine under some more readings. One that fails is nil, and still offered: taking it shows why.
+func (m *machine) reread(p *paste.Paste, readings ...string) *machine {
+	q := m.Question
+	q.Readings = slices.Concat(readings, q.Readings)
+	facts, err := p.Facts(q.Readings)
+	if err != nil {
+		return nil
 	}
-	return outlook{m.likely(), m.present(), lacking, m.unsure.next}
+	other, _ := newMachine(facts, q)
+	return other
 }
 
-// maxCombinations bounds the readings that are tried together. Past it the answer is unknown.
-const maxCombinations = 64
+// explore collects the machine under every way to settle the choices that are open in one reading.
+func (m *machine) explore(p *paste.Paste, from *machine) {
+	if from == nil || len(m.readings) == maxReadings {
+		m.unsure.all = true
+		return
+	}
+	open := slices.IndexFunc(from.Choices, func(c paste.Choice) bool { return !c.IsChosen })
+	if open < 0 {
+		m.readings = append(m.readings, from)
+		return
+	}
+	for _, r := range from.Choices[open].Readings {
+		if !m.unsure.all {
+			m.explore(p, from.reread(p, r.ID))
+		}
+	}
+}
+
+// disagrees reports whether another reading starts other modules, or is less sure of them.
+func (m *machine) disagrees(other *machine) bool {
+	if other == nil {
+		return true
+	}
+	own, its := m.likely(), other.likely()
+	isLessSure := other != m && other.missing() != nil && m.missing() == nil
+	return !slices.Equal(own, its) || (own == nil) != (its == nil) || isLessSure
+}
+
+// disagreesNow reports whether another reading has other modules running, or cannot start one that is asked for.
+func (m *machine) disagreesNow(other *machine) bool {
+	if other == nil || other.build == nil || m.build == nil {
+		return false
+	}
+	own, its := m.present(), other.present()
+	wanted := union(m.Add, m.Require)
+	lacksOthers := !slices.Equal(filter(wanted, m.unbuilt), filter(wanted, other.unbuilt))
+	return own != nil && its != nil && !slices.Equal(own, its) || lacksOthers
+}
 
 // weighReadings tries the readings that the user has not ruled out. If they disagree, the answer is unknown.
 func (m *machine) weighReadings(p *paste.Paste) []Ambiguity {
-	own := m.outlook()
-	// differs reads the paste again. A reading that fails is still offered: taking it shows why.
-	differs := func(ids []string, counts bool) (other outlook, does bool) {
-		facts, err := p.Facts(slices.Concat(ids, m.Readings))
-		if err == nil {
-			var n *machine
-			n, err = newMachine(facts, m.Question)
-			if err == nil {
-				other = n.outlook()
-			}
-		}
-		does = !slices.Equal(other.next, own.next) || (other.next == nil) != (own.next == nil)
-		does = does || other.isGuess && !own.isGuess
-		nowDiffers := other.now != nil && own.now != nil && !slices.Equal(other.now, own.now) ||
-			!slices.Equal(other.lacking, own.lacking)
-		if counts {
-			m.unsure.next = m.unsure.next || does
-			m.unsure.now = m.unsure.now || nowDiffers
-		}
-		return other, does || nowDiffers
-	}
+	m.explore(p, m)
+	m.unsure.all = m.unsure.all || m.HasHosts
+	disagree := m.unsure.all || slices.ContainsFunc(m.readings, m.disagrees)
 
 	all := make([]Ambiguity, len(m.Choices))
 	matters := make([]bool, len(m.Choices))
-	var open []paste.Choice
 	for i, choice := range m.Choices {
 		all[i].Choice = choice
-		isOpen := !m.isChosen(choice)
-		if isOpen {
-			open = append(open, choice)
-		}
 		for j, r := range choice.Readings {
-			other, does := own, false
+			other := m
 			if j != choice.Taken {
-				other, does = differs([]string{r.ID}, isOpen)
+				other = m.reread(p, r.ID)
 			}
-			all[i].Likely = append(all[i].Likely, other.next)
-			matters[i] = matters[i] || does && isOpen
+			var likely []string
+			if other != nil {
+				likely = other.likely()
+			}
+			all[i].Likely = append(all[i].Likely, likely)
+			if !choice.IsChosen {
+				matters[i] = matters[i] || m.disagrees(other) || m.disagreesNow(other)
+				// A candidate informs the suggestion. Between rivals there is no best guess to build one on.
+				m.unsure.now = m.unsure.now || choice.Candidate == nil && m.disagreesNow(other)
+			}
 		}
 	}
 
 	// Readings that agree one at a time may still disagree together.
-	mattersTogether := false
-	if len(open) > 1 && !slices.Contains(matters, true) {
-		sets := combinations(open)
-		mattersTogether = sets == nil || slices.ContainsFunc(sets, func(ids []string) bool {
-			_, does := differs(ids, true)
-			return does
-		})
-		m.unsure.next = m.unsure.next || mattersTogether
-	}
-
+	onlyTogether := disagree && !slices.Contains(matters, true)
 	isFleet := m.HasHosts
-	var offered []Ambiguity
-	for i, a := range all {
-		isChosen := m.isChosen(a.Choice)
-		doesMatter := matters[i] || mattersTogether && !isChosen
-		if !isChosen {
-			m.reportChoice(a.Choice, doesMatter)
-		}
-		isFleet = isFleet || a.OfMachines && !isChosen && (doesMatter || len(p.Sources) > 1)
-		if a.Doubt == nil || doesMatter || isChosen {
-			offered = append(offered, a)
+	for i, choice := range m.Choices {
+		if !choice.IsChosen {
+			m.reportChoice(choice, matters[i] || onlyTogether)
+			isFleet = isFleet || choice.OfMachines && (matters[i] || len(p.Sources) > 1)
 		}
 	}
 	if isFleet {
 		m.findings = slices.Insert(m.findings, 0, finding.SeveralMachines.At("", nil))
 	}
-	if m.HasHosts {
-		m.unsure = unsure{next: true, now: true}
+	if slices.ContainsFunc(m.Choices, func(c paste.Choice) bool { return c.Candidate != nil && !c.IsChosen }) {
+		m.plain = m.reread(p, paste.NoneApply)
 	}
-	return offered
-}
-
-func (m *machine) isChosen(c paste.Choice) bool {
-	return slices.Contains(m.Readings, c.Readings[c.Taken].ID)
-}
-
-// combinations returns every way to take one reading of each choice, or nil if there are too many.
-func combinations(choices []paste.Choice) [][]string {
-	sets := [][]string{nil}
-	for _, choice := range choices {
-		if len(sets)*len(choice.Readings) > maxCombinations {
-			return nil
-		}
-		var longer [][]string
-		for _, set := range sets {
-			for _, r := range choice.Readings {
-				longer = append(longer, append(slices.Clone(set), r.ID))
-			}
-		}
-		sets = longer
-	}
-	return sets
+	m.unsure.next = disagree
+	m.unsure.now = m.unsure.now || m.HasHosts
+	return all
 }
 
 func (m *machine) reportChoice(c paste.Choice, matters bool) {
-	if c.Doubt == nil {
+	if c.Candidate == nil {
 		if matters {
 			m.report(finding.Ambiguous, "", finding.With{"why": c.Why, "taken": c.Readings[c.Taken].Label})
 		}
 		return
 	}
-	kind := finding.NotUnderstoodButHarmless
+	kind := finding.HarmlessCandidate
 	if matters {
-		kind = finding.NotUnderstood
+		kind = finding.Candidate
 	}
-	f := kind.At(c.Doubt.Text, finding.With{"yes": c.Readings[0].ID, "no": c.Readings[1].ID})
-	f.Place = c.Doubt.Place
+	f := kind.At(c.Candidate.Text, finding.With{"yes": c.Readings[0].ID, "no": c.Readings[1].ID})
+	f.Place = c.Candidate.Place
 	m.findings = append(m.findings, f)
+}
+
+// keepUncured raises what is wrong by the known files alone, and what only a candidate would cure.
+func (m *machine) keepUncured() {
+	plain := m.plain
+	if plain == nil {
+		return
+	}
+	plain.diagnose()
+	plain.checkSideEffects(nil)
+	for _, f := range plain.findings {
+		isRaised := slices.ContainsFunc(m.findings, func(own finding.Finding) bool {
+			return own.Code == f.Code && rank(own) <= rank(f)
+		})
+		if !isRaised && f.Severity != finding.Note {
+			f.Message = finding.UnlessItApplies + f.Message
+			m.findings = append(m.findings, f)
+		}
+	}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/lsmlab/lsmlab/engine/internal/check/plan"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/cmdline"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/order"
+	"github.com/lsmlab/lsmlab/engine/internal/kernel/release"
 )
 
 // asks are what the user's own parameters say they want, whether or not the kernel takes them so.
@@ -30,6 +31,10 @@ func (m *machine) asks() asks {
 
 func (m *machine) readAsks(a *asks, line cmdline.Line) {
 	turnOff := func(p cmdline.Param, names ...string) {
+		// A mere mention may be of what was tried, or what to avoid. It takes nothing away.
+		if m.isUnconfirmed(p) {
+			names = without(names, m.present()...)
+		}
 		for _, name := range names {
 			a.off = union(a.off, []string{name})
 			a.why[name] = line.Raw(p)
@@ -44,6 +49,8 @@ func (m *machine) readAsks(a *asks, line cmdline.Line) {
 		case slices.Contains(strays, p):
 			a.named = append(a.named, m.guessNames(p.Name)...)
 		case !p.HasValue:
+		case setsMode(p):
+			a.on = append(a.on, "lockdown")
 		case p.Is("lsm") || paste.LooksLikeLSM(p.Name):
 			a.named = append(a.named, m.meantList(p.Value)...)
 		case p.Is("security"):
@@ -66,12 +73,19 @@ func (m *machine) readAsks(a *asks, line cmdline.Line) {
 	}
 }
 
+// isUnconfirmed reports whether only a candidate gives a parameter, and the user has not said that it applies.
+func (m *machine) isUnconfirmed(p cmdline.Param) bool {
+	isSame := func(other cmdline.Param) bool { return other.Name == p.Name && other.Value == p.Value }
+	isKnown := m.plain != nil && slices.ContainsFunc(m.plain.next.line.Params, isSame)
+	return m.plain != nil && !isKnown && slices.ContainsFunc(cmdline.Parse(m.Unconfirmed).Params, isSame)
+}
+
 // meantList returns a list's names as they were meant.
 func (m *machine) meantList(list string) []string {
 	var names []string
 	for _, item := range items(list) {
 		meant := m.meant(item)
-		if meant == nil && plan.IsPlainName(item) {
+		if meant == nil && plan.IsPlainName(item) && item != modes[2] {
 			meant = []string{item}
 		}
 		names = append(names, meant...)
@@ -114,7 +128,12 @@ type wish struct {
 func (m *machine) wish(start, stop []string) wish {
 	a := m.asks()
 	_, replaced := m.dropped()
-	unwanted := union(stop, without(union(a.off, replaced), start...))
+	// Nor does a mention replace the major module of a machine that is shown to run one.
+	keepsMajor := m.Unconfirmed != "" && (m.Running != nil || m.seen != nil) && filter(start, m.labels) == nil
+	if keepsMajor && m.plain != nil {
+		start = union(start, without(filter(intersect(m.present(), m.plain.likely()), m.labels), stop...))
+	}
+	unwanted := union(stop, without(union(a.off, without(replaced, a.on...)), start...))
 	expected := m.expected()
 	wanted := union(start, without(a.on, filter(a.on, m.unbuilt)...))
 	if filter(without(wanted, unwanted...), m.labels) != nil {
@@ -133,11 +152,12 @@ func (m *machine) wish(start, stop []string) wish {
 	// A module that ignores the list stays if it was typed, and is not added.
 	names = filter(names, func(name string) bool {
 		module := m.next.Module(name)
-		ignoresList := module != nil && (module.First || module.Last || module.Verdict == order.Early)
+		ignoresList := m.isInsideIntegrity(name) || module != nil && (module.First || module.Last || module.Verdict == order.Early)
 		return plan.IsPlainName(name) && (!ignoresList || slices.Contains(typed, name))
 	})
 	// integrity is harmless where it is obsolete, and the line may boot older kernels too.
-	keepsIntegrity := m.needsIntegrity() || slices.Contains(typed, "integrity")
+	gainsIntegrity := filter(start, m.isInsideIntegrity) != nil && m.build.Release < release.OrderLast
+	keepsIntegrity := m.needsIntegrity() || gainsIntegrity || slices.Contains(typed, "integrity")
 	if keepsIntegrity && !slices.Contains(stop, "integrity") {
 		names = union(names, []string{"integrity"})
 	}

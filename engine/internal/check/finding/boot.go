@@ -54,9 +54,14 @@ var (
 		Message: "The config is that of {config}, but the machine runs {running}. The answer is for the config.",
 		Fix:     "Use the running kernel's config: /proc/config.gz or /boot/config-$(uname -r).",
 	}
+	ContradictsImage = Kind{
+		Code: "config-differs", Severity: Error,
+		Message: "The config contradicts the image about {names}, so it is another kernel's.",
+		Fix:     "Give the image's own config, or the image alone.",
+	}
 	DefaultSecurityDiffers = Kind{
 		Code: "default-security-differs", Severity: Warning,
-		Message: "CONFIG_DEFAULT_SECURITY_{choice} names {chosen}, but CONFIG_LSM starts {starts}. " +
+		Message: "CONFIG_DEFAULT_SECURITY_{choice} names {chosen}, but {list} starts {starts}. " +
 			"The kernel goes by CONFIG_LSM alone; the choice only seeds it when it is not yet set.",
 		Fix: "Make the two agree, so that a fresh config gives the same kernel.",
 	}
@@ -116,6 +121,34 @@ var (
 		Symptom: "security= is ignored because it is superseded by lsm= (logged up to 6.18)",
 		Fix:     "Remove security=.",
 		Brief:   "security= is ignored whenever lsm= is given.",
+	}
+)
+
+// Lockdown's mode.
+var (
+	LockdownIsIdle = Kind{
+		Code: "lockdown-idle", Severity: Warning,
+		Message: "lockdown has no mode, so it restricts nothing. {secureBoot}",
+		Fix:     "To make it act, boot with lockdown=integrity, or the stricter lockdown=confidentiality.",
+	}
+	NoSuchMode = Kind{
+		Code: "ignored-parameter", Severity: Warning,
+		Message: "{value} is not one of lockdown's modes, so the kernel ignores this parameter.",
+		Fix:     "Write lockdown=integrity or lockdown=confidentiality.",
+	}
+	ModeIsNotLowered = Kind{
+		Code: "ignored-parameter", Severity: Warning,
+		Message: "{token} does nothing: the parameter can only raise the mode.",
+		Fix:     "If Secure Boot sets the mode, only turning that off lifts it.",
+	}
+	ModeWithoutModule = Kind{
+		Code: "ignored-parameter", Severity: Warning, Curable: true,
+		Message: "{token} restricts nothing, because {source} does not name lockdown.",
+	}
+	ModeInList = Kind{
+		Code: "ignored-parameter", Severity: Warning,
+		Message: "lsm= takes modules, and sets no mode of lockdown's.",
+		Fix:     "If that was meant, write lockdown={mode} in its place.",
 	}
 )
 
@@ -205,7 +238,7 @@ var (
 		Code: "drops-default", Severity: Warning, Curable: true,
 		Message: "lsm= replaces the kernel's list and does not add to it, so {names} {is} dropped without a word{assuming}.",
 		Symptom: "{symptom}",
-		Fix:     "If that is intended, say so with --remove.",
+		Fix:     "If that is intended, ask to remove what should go.",
 	}
 	MayDropMajor = Kind{
 		Code: "drops-default", Severity: Warning,
@@ -217,7 +250,7 @@ var (
 		Code: "exclusive-conflict", Severity: Warning, Curable: true,
 		Message: "{name} and {winner} cannot run together{assuming}. {winner} wins, because it comes first in {source}.",
 		Symptom: "{symptom}",
-		Fix:     "Name only one of them; --add chooses which.",
+		Fix:     "Name only one of them. To choose which, ask to add it.",
 	}
 	SwitchedOff = Kind{
 		Code: "switched-off", Severity: Note,
@@ -242,7 +275,7 @@ var (
 		Code: "built-not-listed", Severity: Note,
 		Message: "{source} does not name {names}, which {is} built and so never {runs}.",
 		Symptom: "{symptom}",
-		Fix:     "Ask for it with Add, or --add, to get the line that starts it.",
+		Fix:     "Ask to add it, to get the line that starts it.",
 	}
 	LateLockdownNotListed = Kind{
 		Code: BuiltNotListed.Code, Severity: Note,
@@ -287,6 +320,15 @@ var (
 	KernelGains = Kind{
 		Code: "kernel-differs", Severity: Note,
 		Message: "This kernel also starts {names}, which the running one does not.",
+	}
+	ImagesLineLoses = Kind{
+		Code: "kernel-differs", Severity: Warning, Curable: true,
+		Message: "The image's own command line changes the list: {names} {runs} now, but will not once it boots.",
+		Symptom: "{symptom}",
+	}
+	ImagesLineGains = Kind{
+		Code: "kernel-differs", Severity: Note,
+		Message: "The image's own command line changes the list: it also starts {names}.",
 	}
 	VendorModule = Kind{
 		Code: "vendor-module", Severity: Note,

@@ -4,20 +4,14 @@ package finding
 
 // Text that was not understood.
 var (
-	NotUnderstood = Kind{
+	Candidate = Kind{
 		Code: "not-understood", Severity: Warning,
-		Message: "lsmlab cannot tell what this text does, and the answer depends on it.",
-		Fix: "If it applies to this machine, say so with the reading {yes}; if it does not, with {no}. " +
-			"The output of the collecting command needs neither.",
+		Message: "This is mentioned outside the files that lsmlab knows, and the answer depends on whether it applies.",
+		Fix:     "If it does, confirm it with the reading applies (or {yes} for this line alone); if not, take {no}.",
 	}
-	NotUnderstoodButHarmless = Kind{
+	HarmlessCandidate = Kind{
 		Code: "not-understood", Severity: Note,
-		Message: "lsmlab cannot tell what this text does, but the answer is the same either way.",
-	}
-	NotUnderstoodAtAll = Kind{
-		Code: "not-understood", Severity: Warning,
-		Message: "This text bears on the security modules, but lsmlab cannot tell how.",
-		Fix:     "Paste the value that it stands for, or /proc/cmdline from a machine that has booted with it.",
+		Message: "This is mentioned outside the files that lsmlab knows, but the same modules start either way.",
 	}
 	TooManyToWeigh = Kind{
 		Code: "not-understood", Severity: Warning,
@@ -31,7 +25,7 @@ var (
 	}
 	LineCutShort = Kind{
 		Code: "not-understood", Severity: Warning,
-		Message: "This command line seems to have been cut short, and the part that is missing may choose modules.",
+		Message: "This command line seems to have been cut short or broken in two. What is missing may choose modules.",
 		Fix:     "Paste the whole line: cat /proc/cmdline prints it without a pager.",
 	}
 	UnreadableSymbol = Kind{
@@ -49,19 +43,14 @@ var (
 var (
 	NotEvaluated = Kind{
 		Code: "not-evaluated", Severity: Warning,
-		Message: "Part of this command line comes from a variable, command or template that only the machine can " +
-			"evaluate, and it could choose modules.",
+		Message: "Part of this command line comes from a variable, command, branch or template that lsmlab " +
+			"does not evaluate, and it could choose modules.",
 		Fix: "Paste the value that it has there.",
 	}
 	NotEvaluatedButHarmless = Kind{
 		Code: "not-evaluated", Severity: Note,
 		Message: "Part of this command line cannot be evaluated here. It is taken not to choose modules, " +
-			"because it is another parameter's value, or a variable that is known to hold other things.",
-	}
-	SedEdit = Kind{
-		Code: "not-evaluated", Severity: Warning,
-		Message: "What a sed edit does depends on its file. The best guess is that it adds these parameters.",
-		Fix:     "Paste the file as it is after the edit.",
+			"because it is a variable that distributions use for other things.",
 	}
 	CutShort = Kind{
 		Code: "shell-quoting", Severity: Warning,
@@ -75,20 +64,16 @@ var (
 			"It does not set {name}, and it can stop GRUB's configuration from being generated.",
 		Fix: `Write NAME="parameters", with straight quotes and no space next to =.`,
 	}
-	NeverClosed = Kind{
+	NotShell = Kind{
 		Code: "shell-quoting", Severity: Warning,
-		Message: "A quote or bracket is never closed, so GRUB's configuration cannot be generated from this file.",
-		Fix:     `Write NAME="parameters", with straight quotes.`,
+		Message: "The shell cannot read this: a quote, bracket or block is never closed, or never opened. " +
+			"If the file itself is so, GRUB's configuration cannot be generated from it.",
+		Fix: `Paste the whole file. A setting is written NAME="parameters", with straight quotes.`,
 	}
 	BashOnly = Kind{
 		Code: "shell-quoting", Severity: Warning,
 		Message: "+= extends {name} where sh is bash. On Debian and Ubuntu it is dash, which stops with an error.",
 		Fix:     `Write {name}="${name} parameters".`,
-	}
-	Unbalanced = Kind{
-		Code: "shell-quoting", Severity: Warning,
-		Message: "Part of a shell if, case or loop is missing, so it is not known which lines take effect.",
-		Fix:     "Paste the whole file.",
 	}
 	GRUBSyntax = Kind{
 		Code: "shell-quoting", Severity: Warning,
@@ -115,12 +100,6 @@ var (
 		Message: "In bootconfig an unquoted comma makes an array. " +
 			"The kernel gets the parameter once for each element, and only the last counts.",
 		Fix: "Put one pair of quotes around the whole list.",
-	}
-	MergedByNixOS = Kind{
-		Code: "merged-setting", Severity: Note,
-		Message: "NixOS merges security.lsm with its defaults ({defaults}) and with what other options add, " +
-			"so this is not the final list.",
-		Fix: "Paste /proc/cmdline, or the output of: nixos-option security.lsm",
 	}
 )
 
@@ -157,10 +136,6 @@ var (
 	BareList = Kind{
 		Code: "bare-list", Severity: Note,
 		Message: "A list without capability cannot be from /sys/kernel/security/lsm, so it is read as the value of lsm=.",
-	}
-	OneArchitecture = Kind{
-		Code: "one-architecture", Severity: Note,
-		Message: "Ubuntu's annotations give a value for each architecture; that for {arch} is used.",
 	}
 	EarlierBoots = Kind{
 		Code: "earlier-boots", Severity: Note,

@@ -1,33 +1,49 @@
 package finding
 
-// Error messages that people arrive with. Each says what the message means, and what to paste next.
+// Error messages that people arrive with. Each gives the likeliest cause, and then the cure.
 
-const (
-	askList   = "Paste /sys/kernel/security/lsm to see the order."
-	askConfig = "Paste the kernel's config and /proc/cmdline to see whether it is built, and whether it is listed."
-)
-
-func symptom(message, fix string) Kind {
-	return Kind{Code: "symptom", Severity: Note, Message: message, Fix: fix}
+func symptom(cause, cure string) Kind {
+	return Kind{Code: "symptom", Severity: Note, Message: cause, Fix: cure}
 }
 
+const (
+	bpfLast = "Put bpf after AppArmor, SELinux or Smack in lsm=. /sys/kernel/security/lsm shows the order."
+	keepAll = " lsm= replaces the whole list, so keep the names that are in it."
+)
+
 var (
-	AttrFails = symptom("/proc/PID/attr is answered by the first module that has the hook. It fails like this when "+
-		"bpf comes before the major module, or when no major module is active.", askList)
-	AuditHasNoLabel = symptom("Audit could not get a task's security label. That happens when bpf is active and "+
-		"comes before the major module, or has none beside it.", askList)
-	LandlockUnlisted = symptom("Landlock is built, but the list in force does not name it.", askConfig)
-	UnitSkipped      = symptom("systemd skipped a unit because its security module is not active.", askConfig)
-	NoTrampoline     = symptom("The kernel could not build a BPF trampoline. That is a matter of architecture and "+
-		"ftrace, not of lsm=.", "Paste the kernel's config, to check CONFIG_DYNAMIC_FTRACE_WITH_DIRECT_CALLS.")
-	IntegrityPanic = symptom("The kernel panicked because integrity was left out of the list.",
-		"Add integrity to lsm=. Paste the line to get it whole.")
-	NoSecurityfs = symptom("securityfs is not mounted or not readable, as in most containers. That says nothing of "+
-		"which modules are active. A container uses its host's kernel.",
-		"Read it on the host, or paste the kernel's config and /proc/cmdline for a prediction.")
+	AttrFails = symptom("Most likely bpf comes before the major module, and its empty stub answers /proc/PID/attr. "+
+		"It also fails like this when no major module is active.", bpfLast)
+	AuditHasNoLabel = symptom("Most likely bpf comes before the major module, or has none beside it, "+
+		"so audit gets no label for a task.", bpfLast)
+	LandlockUnbuilt = symptom("Landlock is not built into this kernel, or a container's seccomp filter hides it.",
+		"Use a kernel with CONFIG_SECURITY_LANDLOCK=y, which came with 5.13.")
+	LandlockUnlisted = symptom("Landlock is built, but the list in force does not name it.", "Add landlock to lsm=."+keepAll)
+	LandlockOff      = symptom("Most likely Landlock is not in the kernel's list, or not built.",
+		"If the config has CONFIG_SECURITY_LANDLOCK=y, add landlock to lsm=."+keepAll)
+	BPFOff = symptom("Most likely bpf is built but not listed, as on Ubuntu.",
+		"If the config has CONFIG_BPF_LSM=y, add bpf to the end of lsm=."+keepAll)
+	AppArmorOff = symptom("Most likely AppArmor is not in the kernel's list, or apparmor=0 or a rival keeps it off. "+
+		"In a container it may only be hidden.",
+		"If the config has CONFIG_SECURITY_APPARMOR=y, add apparmor to lsm=, ahead of bpf."+keepAll)
+	SELinuxOff = symptom("Most likely selinux=0 or /etc/selinux/config turns SELinux off, or it is not in the kernel's list.",
+		"Look at both, and then at /sys/kernel/security/lsm. SELinux also needs a policy and labelled files.")
+	YamaOff = symptom("Most likely lsm= leaves Yama out, or it is not built.",
+		"If the config has CONFIG_SECURITY_YAMA=y, add yama to lsm=."+keepAll)
+	UnitSkipped = symptom("systemd skipped a unit because its security module is not active.",
+		"/sys/kernel/security/lsm shows which are.")
+	LockedDown = symptom("lockdown is active and has a mode, most likely because Secure Boot is on.",
+		"To lift it, turn Secure Boot off and take any lockdown= off the command line.")
+	NoLockdownFile = symptom("Most likely lockdown is not built or, from 6.19, not started. "+
+		"The file is also missing where securityfs is not mounted.",
+		"Look for CONFIG_SECURITY_LOCKDOWN_LSM=y in the config, and for lockdown in /sys/kernel/security/lsm.")
+	NoTrampoline = symptom("The kernel could not build a BPF trampoline, which no parameter can cure.",
+		"Use a kernel with CONFIG_DYNAMIC_FTRACE_WITH_DIRECT_CALLS=y. On arm64 that came with 6.4.")
+	IntegrityPanic = symptom("The kernel panicked because integrity was left out of the list.", "Add integrity to lsm=.")
+	NoSecurityfs   = symptom("Most likely securityfs is not mounted, as in WSL and most containers. "+
+		"That says nothing of which modules are active.",
+		"Run: sudo mount -t securityfs securityfs /sys/kernel/security. A container has its host's modules.")
 	NoOwnConfig = symptom("This kernel does not carry its own config.", "Look for /boot/config-$(uname -r).")
-	NotStarted  = symptom("A program reports that {module} is not in use. Either the kernel did not start it, or it "+
-		"started and has no policy or file system mounted.", askConfig)
 	InContainer = Kind{
 		Code: "container", Severity: Note,
 		Message: "This is a container. It uses its host's kernel, so the modules are the host's, " +

@@ -96,4 +96,6 @@ func (r *reader) stray(reason string) {
 }
 
 // isName reports whether a word could name a host. That is whatever the tool prints, unless output has run into it.
-func isName(word string) bool { return word != "" && !strings.ContainsAny(word, " \t=") && !isList(word) }
+func isName(word string) bool {
+	return word != "" && !strings.ContainsAny(word, " \t=") && !isList(word)
+}

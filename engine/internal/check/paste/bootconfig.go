@@ -5,61 +5,65 @@ import (
 
 	"github.com/lsmlab/lsmlab/engine/internal/check/finding"
 	"github.com/lsmlab/lsmlab/engine/internal/input/limit"
-	"github.com/lsmlab/lsmlab/engine/internal/kernel/cmdline"
 )
 
-// bootconfig reads "kernel.lsm = a" and "kernel { lsm = a }". An unquoted comma
+// readBootconfig reads "kernel.lsm = a" and "kernel { lsm = a }". An unquoted comma
 // makes an array, and the kernel repeats the parameter for each element.
-func (r *reader) bootconfig(text string) Kind {
-	body, isBlock := strings.CutPrefix(text, "{")
-	if isBlock {
-		text, _, _ = strings.Cut(r.readThrough(body, "}"), "}")
+func readBootconfig(lines []line, path string) *found {
+	if !hasAnyPrefix(lines[0].text, "kernel.", "kernel {") && path == "" {
+		return nil
 	}
-	var kind Kind
-	for statement := range strings.FieldsFuncSeq(text, func(c rune) bool { return c == ';' || c == '\n' }) {
-		statement, _, _ = strings.Cut(statement, "#")
-		key, value, _ := strings.Cut(statement, "=")
-		key = strings.TrimPrefix(strings.Trim(key, " \t+:"), "kernel.")
-		value = trim(value)
-		if !(cmdline.Param{Name: key}).Relevant() || strings.ContainsAny(value, "[{(<") {
+	f := &found{file: Bootconfig}
+	var parameters []string
+	inBlock := false
+	for _, l := range lines[:min(len(lines), limit.Statements)] {
+		text, _, _ := strings.Cut(l.text, "#")
+		text, opens := strings.CutPrefix(text, "kernel {")
+		text, closes := strings.CutSuffix(trim(text), "}")
+		more, isRead := f.bootconfigKeys(text, inBlock || opens, l)
+		if !isRead || !matters(strings.Join(more, " ")) && parametersIn(l.text) != "" {
+			break
+		}
+		parameters = append(parameters, more...)
+		inBlock = (inBlock || opens) && !closes
+		f.taken++
+	}
+	text := strings.Join(parameters, " ")
+	switch {
+	case f.taken == 0:
+		return nil
+	case !matters(text):
+		f.kind = Ignored // sysctl's settings have the same form
+	default:
+		f.intend(Line{Text: text, Origin: string(Bootconfig), Adds: true}, lines[0])
+	}
+	return f
+}
+
+// bootconfigKeys returns the parameters that one line gives the kernel. It reports false for any other syntax.
+func (f *found) bootconfigKeys(text string, inBlock bool, at line) (parameters []string, isRead bool) {
+	for statement := range strings.SplitSeq(text, ";") {
+		key, value, hasValue := strings.Cut(statement, "=")
+		key, isKernels := strings.CutPrefix(trim(key), "kernel.")
+		elements := strings.Split(trim(value), ",")
+		if unquote(trim(value)) != trim(value) && strings.Count(value, trim(value)[:1]) == 2 {
+			elements = []string{value}
+		}
+		switch {
+		case trim(statement) == "":
 			continue
+		case !isKernels && !inBlock, !consistsOf(key, isName), strings.ContainsAny(value, "[{(<"):
+			return nil, false
+		case strings.Contains(value, "=") && parametersIn(value) != "":
+			return nil, false
+		case len(elements) > 1 && matters(key+"="):
+			f.remark(finding.BootconfigArray, at, trim(statement), nil)
 		}
-		elements := []string{value}
-		isOneString := unquote(value) != value && strings.Count(value, value[:1]) == 2
-		if !isOneString {
-			elements = strings.Split(value, ",")
-		}
-		if len(elements) > 1 {
-			r.remark(finding.BootconfigArray, trim(statement), nil)
-		}
-		r.claim(statement)
 		for _, element := range elements {
-			r.addPiece(&r.bootconfigured, key+"="+unquote(trim(element)))
+			if hasValue {
+				parameters = append(parameters, key+"="+unquote(trim(element)))
+			}
 		}
-		kind = Intended
 	}
-	return kind
-}
-
-func (r *reader) finishBootconfig() {
-	if r.bootconfigured.parts != nil {
-		r.addIntended(Line{Text: r.bootconfigured.String(), Origin: "bootconfig", Adds: true, InFile: true})
-	}
-}
-
-// readThrough joins lines to text until one has any of the closing characters.
-// If none does within the length of a command line, it reads no more than text.
-func (r *reader) readThrough(text, closing string) string {
-	start := r.cursor
-	lines, size := []string{text}, len(text)
-	for !strings.ContainsAny(lines[len(lines)-1], closing) {
-		if r.rest == "" || size > limit.Cmdline || r.unclosed >= maxUnclosed {
-			r.cursor = start
-			r.unclosed++
-			return text
-		}
-		lines = append(lines, r.peek())
-		size += len(r.next()) + 1
-	}
-	return strings.Join(lines, "\n")
+	return parameters, true
 }

@@ -5,281 +5,118 @@ import (
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine/internal/check/finding"
-	"github.com/lsmlab/lsmlab/engine/internal/check/shell"
-	"github.com/lsmlab/lsmlab/engine/internal/input/lex"
-	"github.com/lsmlab/lsmlab/engine/internal/input/limit"
-	"github.com/lsmlab/lsmlab/engine/internal/kernel/cmdline"
 )
 
 const procCmdline = "/proc/cmdline"
 
-type lineState struct {
-	running, intended rivalLines
-	pieces            pieces // /proc/cmdline, a parameter on each line
-	edits             int    // commands that have edited the intended lines
-	entry             entry
-	bootconfigured    pieces
-	nix               nixState
-	runningCutAt      finding.Place // of a running line whose end is missing
-}
-
-// rivalLines are lines that differ in a parameter that matters.
-type rivalLines struct {
-	lines []*Line
-	keys  []string
-}
-
-// add keeps a line that differs from the others. It reports false if there is no room for it.
-func (rs *rivalLines) add(l Line) bool {
-	key := l.key()
-	switch {
-	case slices.Contains(rs.keys, key):
-	case len(rs.lines) == limit.Rivals:
-		return false
-	default:
-		rs.lines = append(rs.lines, &l)
-		rs.keys = append(rs.keys, key)
+// readRunningLine reads /proc/cmdline. Without that name it is known by the BOOT_IMAGE= that GRUB puts first.
+func readRunningLine(lines []line, path string) *found {
+	text := lines[0].text
+	if !strings.HasPrefix(text, "BOOT_IMAGE=") && (path == "" || !looksLikeCmdline(text)) {
+		return nil
 	}
-	return true
+	taken := 1
+	isPiece := func(l line) bool { return !strings.Contains(l.text, " ") && isParameterWord(l.text) }
+	for path != "" && isPiece(lines[0]) && taken < len(lines) && isPiece(lines[taken]) { // as tr or grep -o print it
+		taken++
+	}
+	f := wholeRunningLine(lines[:taken])
+	f.noticeDamage(f.running, lines[taken-1:])
+	return f
 }
 
-// key is the same for lines that have the same effect.
-func (l *Line) key() string {
-	var key string
-	if strings.ContainsAny(l.Text, "\"\u00a0") {
-		key = public(l.Text)
-	} else {
-		key = plainKey(l.Text)
-	}
-	if l.Uncertain {
-		key += " ?"
-	}
-	return key + strings.Join(l.removes, " ")
+func wholeRunningLine(lines []line) *found {
+	return &found{taken: len(lines), kind: Running, running: &Line{Text: trim(textOf(lines, " ")), Origin: procCmdline}}
 }
 
-// plainKey stands in for public on a line with no quotes, at a tenth of the cost: a log can hold very many.
-func plainKey(text string) string {
-	var key strings.Builder
-	for word := range strings.FieldsSeq(text) {
-		name, _, hasValue := strings.Cut(word, "=")
-		first, _, _ := strings.Cut(name, ",")
-		if name == "--" || (cmdline.Param{Name: name}).Relevant() || !hasValue && moduleNamed(first) != "" {
-			key.WriteString(word + " ")
+// looksLikeCmdline tells a file that holds a command line from an error message in its place.
+func looksLikeCmdline(text string) bool {
+	word, _ := firstWord(text)
+	name, _, hasValue := strings.Cut(word, "=")
+	return hasValue && consistsOf(name, isName) || slices.Contains(usualFlags, word) || hasRoot(text)
+}
+
+func hasRoot(text string) bool { return containsAny(" "+text, " root=", " initrd=") }
+
+func isParameterWord(word string) bool {
+	name, _, _ := strings.Cut(word, "=")
+	return consistsOf(name, isName) && moduleNamed(word) == ""
+}
+
+// noticeDamage makes a line uncertain if a pager or a writer has cut it short, or a terminal has cut
+// a word that matters in two. The line is the first of lines.
+func (f *found) noticeDamage(l *Line, lines []line) {
+	byPager := strings.HasSuffix(l.Text, ">") && !strings.Contains(l.Text, "<")
+	byWriter := containsAny(l.Text+" ", " ... ", " … ", "[...]", "[…]") || strings.HasSuffix(l.Text, "...")
+	if byPager || byWriter || strings.HasSuffix(l.Text, "…") || len(lines) > 1 && isCutWord(l.Text, lines[1].text) {
+		l.Uncertain = true
+		f.remark(finding.LineCutShort, lines[0], "", nil)
+	}
+}
+
+// isCutWord reports whether the end of one line and the start of the next make a word that matters.
+func isCutWord(above, below string) bool {
+	last := above[strings.LastIndexByte(above, ' ')+1:]
+	tail := last[strings.LastIndexAny(last, ",=")+1:]
+	head, rest := cutWhile(below, isWord)
+	if head == "" && strings.HasPrefix(rest, ",") || tail == "" && head != "" {
+		next, _ := cutWhile(strings.TrimPrefix(below, ","), isWord)
+		return parametersIn(last+next) != "" && (moduleNamed(next) != "" || consistsOf(next, isDigit))
+	}
+	isWhole := head != "" || strings.HasPrefix(rest, "=")
+	return tail != "" && isWhole && (moduleNamed(tail+head) != "" || slices.Contains(choosers, tail+head))
+}
+
+// readKernelCmdline reads /etc/kernel/cmdline, or a file of /etc/cmdline.d, whose lines are joined.
+func readKernelCmdline(lines []line, path string) *found {
+	f := &found{file: KernelCmdline}
+	var parts []line
+	for _, l := range lines {
+		if !f.skipsComment(l) {
+			if !looksLikeCmdline(l.text) || strings.HasPrefix(l.text, "BOOT_IMAGE=") && parts != nil {
+				break
+			}
+			parts = append(parts, l)
 		}
+		f.taken++
 	}
-	return strings.TrimSuffix(key.String(), " ")
+	if parts == nil {
+		return nil
+	}
+	l := Line{Text: textOf(parts, " "), Origin: string(KernelCmdline), Adds: strings.Contains(path, "cmdline.d/")}
+	f.intend(l, parts[0])
+	return f
 }
 
-func public(text string) string { return cmdline.Parse(text).Public(knownModules) }
-
-// pieces are the parts of one command line that come on several lines.
-type pieces struct {
-	parts []string
-	size  int
+// readPiCmdline reads a Raspberry Pi's cmdline.txt, of which only the first line counts.
+func readPiCmdline(lines []line, _ string) *found {
+	if !looksLikeCmdline(lines[0].text) || strings.HasPrefix(lines[0].text, "BOOT_IMAGE=") {
+		return nil
+	}
+	f := &found{taken: 1, file: PiCmdline}
+	f.intend(Line{Text: lines[0].text, Origin: string(PiCmdline)}, lines[0])
+	for f.taken < len(lines) && isParameters(lines[f.taken].text) {
+		f.misplace(finding.OnSecondLine, lines[f.taken])
+		f.taken++
+	}
+	return f
 }
 
-func (r *reader) addPiece(p *pieces, text string) {
-	r.claim(text)
-	p.size += len(text) + 1
-	if p.size > limit.Cmdline {
-		r.refuse("the command line", limit.Cmdline)
-		return
-	}
-	p.parts = append(p.parts, text)
-}
-
-func (p *pieces) String() string { return strings.Join(p.parts, " ") }
-
-func (r *reader) closePieces() {
-	if r.pieces.parts != nil {
-		r.addRunning(Line{Text: r.pieces.String(), Origin: procCmdline})
-	}
-	r.pieces = pieces{}
-}
-
-// Release returns the release in the name of the image that the line boots, or "".
-func (l *Line) Release() string {
-	if l == nil {
-		return ""
-	}
-	image, _ := cmdline.Parse(l.Text).Last("BOOT_IMAGE")
-	return versionAfter(image.Value, "vmlinuz-")
-}
-
-func (l *Line) label() string {
-	text := public(l.Text)
-	if text == "" {
-		text = "no parameter that matters"
-	}
-	return l.Origin + ": " + excerpt(text)
-}
-
-// runningLine reads the whole of /proc/cmdline. What follows it is no longer that file.
-func (r *reader) runningLine(text string) Kind {
-	r.claim(text)
-	if strings.HasSuffix(text, ",") && opensWithModule(r.peek()) && r.about != procCmdline { // mail has wrapped a list
-		r.claim(r.peek())
-		text += r.peek()
-		r.next()
-	}
-	r.addRunning(Line{Text: text, Origin: procCmdline})
-	r.about, r.aboutIs = "", anyFile
-	return Running
-}
-
-func (r *reader) addRunning(l Line) {
-	l.input = r.source
-	switch {
-	case len(l.Text) > limit.Cmdline:
-		r.tooLong()
-	case slices.Contains(r.overflowed, runningLines):
-	case !r.running.add(l):
-		r.tooMany(runningLines, limit.Rivals)
-	}
-}
-
-const (
-	runningLines  = "different running command lines"
-	intendedLines = "different command lines for the next boot"
-)
-
-// addIntended adds one of the lines that the next boot may get.
-func (r *reader) addIntended(l Line) {
-	switch {
-	case len(l.Text) > limit.Cmdline:
-		r.tooLong()
-	case slices.Contains(r.overflowed, intendedLines):
-	case !r.intended.add(r.evaluated(l)):
-		r.tooMany(intendedLines, limit.Rivals)
-	}
-}
-
-// editIntended applies a command to the intended lines that have been read so far.
-func (r *reader) editIntended(edit Line) {
-	r.edits++
-	if r.edits > limit.Actions {
-		r.tooMany("commands that edit the line", limit.Actions)
-		return
-	}
-	r.closeEntry()
-	earlier := r.intended.lines
-	if earlier == nil || len(edit.Text) > limit.Cmdline {
-		r.addIntended(edit)
-		return
-	}
-	edit = r.evaluated(edit)
-	r.intended = rivalLines{}
-	for _, l := range earlier {
-		r.addIntended(*edit.onto(l))
-	}
-}
-
-// placeholders stand, in a parameter's value, for text that the writer left out.
-var placeholders = []string{"...", "…", "<", "%", "{", "@@"}
-
-// evaluated drops, and reports, the words of a line that hold something unknown.
-func (r *reader) evaluated(l Line) Line {
-	if !strings.Contains(l.Text, shell.Unknown) && !lex.ContainsAny(l.Text, placeholders...) {
-		return l
-	}
-	line := cmdline.Parse(l.Text)
-	var kept []string
-	for _, p := range line.Params {
-		raw := line.Raw(p)
-		isUnknown := strings.Contains(raw, shell.Unknown)
-		switch {
-		case isChooser(p) && (isUnknown || lex.ContainsAny(p.Value, placeholders...)):
-			l.Uncertain = true
-			r.remark(finding.NotEvaluated, raw, nil)
-		case !isUnknown:
-			kept = append(kept, raw)
-		case p.HasValue && !strings.Contains(p.Name, shell.Unknown) && !strings.Contains(p.Value, " "):
-			r.remark(finding.NotEvaluatedButHarmless, p.Name+"=", nil)
-		default:
-			l.Uncertain = true
-			r.remark(finding.NotEvaluated, "", nil)
-		}
-	}
-	l.Text = strings.Join(kept, " ")
-	return l
-}
-
-// spellUnknown writes the marks that stand for unseen text as a reader would.
-func spellUnknown(text string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(text, shell.Unknown, "$(…)"), shell.Inherited, "")
-}
-
-// onto returns the line that results if l is an edit of base. Otherwise, or if base is nil, that is l itself.
-func (l *Line) onto(base *Line) *Line {
-	if l == nil || !l.Adds || base == nil {
-		return l
-	}
-	old, added := cmdline.Parse(base.Text), cmdline.Parse(l.Text)
-	var kept, last []string
-	hasOpenQuote := false
-	for _, p := range old.Params {
-		raw := old.Raw(p)
-		isReplaced := p.Relevant() && added.All(p.Name) != nil
-		isRemoved := slices.Contains(l.removes, p.Name) || slices.Contains(l.removes, raw)
-		switch {
-		case p.ForInit:
-			last = append(last, raw)
-		case strings.Count(raw, `"`)%2 == 1: // it would swallow what came after it
-			last, hasOpenQuote = append(last, raw), true
-		case !isReplaced && !isRemoved:
-			kept = append(kept, raw)
-		}
-	}
-	edited := *l
-	edited.Text = trim(strings.Join(slices.Concat(kept, []string{l.Text}, last), " "))
-	edited.Adds, edited.removes = base.Adds, slices.Concat(base.removes, l.removes)
-	edited.Uncertain = l.Uncertain || base.Uncertain || hasOpenQuote
-	if !strings.Contains(base.Origin, l.Origin) {
-		edited.Origin = excerpt(l.Origin + ", added to " + base.Origin)
-	}
-	return &edited
-}
-
-// Onto returns the line that results if l is added to text, which a system supplies itself.
-func (l *Line) Onto(text string) string { return l.onto(&Line{Text: text, Origin: l.Origin}).Text }
-
-// intendedLines returns each line that the next boot may get, the given one first.
-func (r *reader) intendedLines(given *Line) []*Line {
-	var all []*Line
-	if given != nil {
-		all = append(all, given)
-	}
-	for _, l := range r.intended.lines {
-		isGiven := given != nil && given.key() == l.key()
-		// A setting that adds nothing is no rival to another, unless both are branches of one script.
-		isOtherGRUBLine := func(o *Line) bool { return o != l && o.Origin == grubDefaults }
-		isBranch := slices.ContainsFunc(r.intended.lines, isOtherGRUBLine)
-		hasRival := given != nil || len(r.intended.lines) > 1
-		addsNothing := l.Adds && l.key() == "" && hasRival && !(isBranch && l.Origin == grubDefaults)
-		if !isGiven && !addsNothing {
-			all = append(all, l)
-		}
-	}
-	if len(all) < 2 || !slices.ContainsFunc(all, func(l *Line) bool { return l.Adds }) {
-		return all
-	}
-
-	// Settings that add to a line may all be in force at once.
-	together := &Line{Adds: true}
-	for _, l := range all {
-		if !l.Adds {
-			together = l
+// readPiConfig reads a Raspberry Pi's config.txt, where parameters do nothing.
+func readPiConfig(lines []line, _ string) *found {
+	f := &found{kind: Intended, file: PiConfig}
+	for _, l := range lines {
+		isSetting := looksLikeCmdline(l.text) && !hasAnyPrefix(l.text, "CONFIG_", "BOOT_IMAGE=")
+		if !f.skipsComment(l) && !isSetting && !strings.HasPrefix(l.text, "[") {
 			break
 		}
-	}
-	for _, l := range all {
-		if l.Adds {
-			together = l.onto(together)
+		if isSetting {
+			f.misplace(finding.InPiConfig, l)
 		}
+		f.taken++
 	}
-	together.Origin = "all of these together"
-	if slices.ContainsFunc(all, func(l *Line) bool { return l.key() == together.key() }) {
-		return all
+	if f.taken == 0 {
+		return nil
 	}
-	return append(all, together)
+	return f
 }

@@ -4,251 +4,307 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lsmlab/lsmlab/engine/internal/input/lex"
+	"github.com/lsmlab/lsmlab/engine/internal/check/finding"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/kconfig"
 )
 
-// A mention is text that would change the answer if it applied to the machine.
-// Mentions are found without regard to the syntax around them.
-type mention struct {
-	kind  mentionKind
-	name  string // of a parameter, or of a symbol without CONFIG_
-	value string // empty if the text does not give one that can be read
+// choosers are the parameters that decide which modules start, or whether they act.
+var choosers = []string{
+	"lsm", "security", "selinux", "apparmor.enabled", "apparmor", "lockdown", "ima_policy", "ima_appraise", "evm",
 }
 
-type mentionKind int
+// subjects are the words without which a line has nothing to do with security modules.
+var subjects = []string{
+	"lsm", "security", "selinux", "apparmor", "a.p.p.a", "l.s.m", "lockdown", "locked down", "landlock", "yama", "bpf",
+	"tomoyo", "smack", "capability", "ima_", "evm", "config_", "audit_log", "attach",
+}
 
-const (
-	ofParameter mentionKind = iota
-	ofSymbol
-	ofList         // value holds the names, with commas between
-	ofGRUBVariable // an assignment to one of GRUB's two
-)
+func isOnSubject(lowered string) bool { return containsAny(lowered, subjects...) }
 
-// choosers are the parameters that decide which modules start.
-var choosers = [...]string{"lsm", "security", "selinux", "apparmor"}
-
-// isDecisive reports whether a symbol has a part in deciding which modules start.
-func isDecisive(symbol string) bool {
-	switch symbol {
-	case "LSM", "SECURITY_LOCKDOWN_LSM_EARLY", "SECURITY_SELINUX_BOOTPARAM":
-		return true
-	case "CMDLINE", "CMDLINE_BOOL", "CMDLINE_OVERRIDE", "CMDLINE_FORCE", "CMDLINE_EXTEND":
-		return true
+// readForeign takes a line that no reader knows. It may be a candidate, or an error message.
+func readForeign(lines []line) *found {
+	f := readColumn(lines)
+	if f != nil {
+		return f
 	}
-	return slices.Contains(kconfig.Modules, symbol)
+	f = readMentions(lines[:1])
+	if f == nil {
+		f = &found{taken: 1, kind: Ignored}
+	}
+	if f.readSymptom(lines[0]) && f.kind == Ignored {
+		f.kind = Symptom
+	}
+	return f
 }
 
-// encodings are the ways in which URLs, HTML, JSON and Markdown disguise a parameter's punctuation.
-var encodings = strings.NewReplacer(
-	"%3D", "=", "%3d", "=", "%2C", ",", "%2c", ",", "%20", " ",
-	"&#61;", "=", "&#x3D;", "=", "&#x3d;", "=", "&equals;", "=", "&#44;", ",", "&quot;", `"`, "&#34;", `"`,
-	`\u003d`, "=", `\u003D`, "=", `\x3d`, "=", `\=`, "=", `\,`, ",", `\_`, "_", "＝", "=", "\\\n", "",
+// encodings are the ways in which URLs, HTML, JSON and efibootmgr disguise a parameter's punctuation.
+var (
+	encodings = strings.NewReplacer(
+		"%3D", "=", "%3d", "=", "%2C", ",", "%2c", ",", "%20", " ", "&#61;", "=", "&#x3D;", "=", "&#44;", ",",
+		`\u003d`, "=", `\u003D`, "=", `\x3d`, "=", `\=`, "=", `\,`, ",", `\n`, " ", `\t`, " ", "＝", "=",
+	)
+	undotted = strings.NewReplacer("...", ".", ".", "")
 )
 
-// undotted undoes the way in which efibootmgr prints UTF-16: with a dot after each character.
-var undotted = strings.NewReplacer("...", ".", ".", "")
+// mentions are what a line would say, if it applied to the machine. They are found without regard to its syntax.
+type mentions struct {
+	parameters []string
+	isUnread   bool // a parameter has a value that cannot be read
+	list       *List
+	symbols    *part
+}
 
-// mentions returns the mentions in text, in order.
-func mentions(text string) []mention {
-	if isEncoded(text) {
+// readMentions returns what the first line mentions, as a candidate, or nil if it mentions nothing.
+func readMentions(lines []line) *found {
+	at := lines[0]
+	m := mentionsIn(at.text)
+	uname := releaseIn(at.text)
+	if m.parameters == nil && !m.isUnread && m.list == nil && m.symbols == nil && uname == "" {
+		return nil
+	}
+	f := &found{taken: 1, kind: Unclear, observed: m.list, config: m.symbols, uname: uname}
+	if m.parameters != nil || m.isUnread {
+		l := &Line{Adds: true, Uncertain: m.isUnread}
+		for _, parameter := range m.parameters { // of two values for one name, the later is the likelier
+			l = (&Line{Text: parameter, Adds: true}).onto(l)
+		}
+		f.intended = []Line{*l}
+	}
+	if m.isUnread {
+		f.remark(finding.NotEvaluated, at, "", nil)
+	}
+	return f
+}
+
+// parametersIn returns the parameters that a text mentions, as a command line.
+func parametersIn(text string) string { return strings.Join(mentionsIn(text).parameters, " ") }
+
+func mentionsIn(text string) (m mentions) {
+	if strings.ContainsAny(text, `%&\＝`) {
 		text = encodings.Replace(text)
 	}
 	if strings.Contains(text, ".=.") {
 		text = undotted.Replace(text)
 	}
-	var found []mention
-	for start := 0; start < len(text); {
-		if !lex.IsWord(text[start]) {
-			start++
-			continue
+	for text != "" && len(m.parameters) < maxNames {
+		word, rest := cutWhile(text, isWord)
+		switch {
+		case word == "":
+			text = text[1:]
+		case len(word) < len("lsm") || rest == "":
+			text = rest
+		default:
+			text = m.read(word, rest)
 		}
-		end := start + 1
-		for end < len(text) && lex.IsWord(text[end]) {
-			end++
-		}
-		m, length := mentionAt(text, start, end)
-		if length > 0 {
-			found = append(found, m)
-			end = start + length
-		}
-		start = end
 	}
-	return found
+	return m
 }
 
-func isEncoded(text string) bool {
-	for _, c := range [...]byte{'%', '&', '\\', "＝"[0]} {
-		if strings.IndexByte(text, c) >= 0 {
-			return true
+// read takes the mention that opens with a word, if one does, and returns the text after it.
+func (m *mentions) read(word, rest string) string {
+	_, symbol, isSymbol := strings.Cut(word, "CONFIG_")
+	if isSymbol || hasAnyPrefix(word, "SECURITY_", "BPF_LSM") || word == "LSM" && strings.Contains(rest, `"`) {
+		if !isSymbol {
+			symbol = word
 		}
+		return m.readSymbol(symbol, rest)
 	}
-	return false
-}
-
-// mentionAt reads the mention that begins with the word text[start:end]. Its length is 0 if there is none.
-func mentionAt(text string, start, end int) (mention, int) {
-	word, rest := text[start:end], text[end:]
-	if len(word) < len("lsm") {
-		return mention{}, 0
+	if strings.HasSuffix(word, "apparmor") && strings.HasPrefix(rest, ".enabled") {
+		word, rest = word+".enabled", rest[len(".enabled"):]
 	}
-	last := word[len(word)-1]
-	if 'A' <= last && last <= 'Z' {
-		m, length := upperCaseMention(word, rest)
-		if length > 0 {
-			return m, length
-		}
-	}
-	isPath := start > 0 && text[start-1] == '/' && !hasAnyPrefix(rest, "=", ".enabled=")
+	// The name may be the end of a longer word, as in -Dapparmor=0.
+	isKey := hasAnyPrefix(strings.TrimLeft(rest, " \t\"'\\"), "=", ":")
 	for _, name := range choosers {
-		if last == name[len(name)-1] && strings.HasSuffix(word, name) && !isPath {
-			m, length := parameterMention(name, rest, word == name)
-			if length > 0 {
-				return m, len(word) + length
-			}
+		if isKey && strings.HasSuffix(word, name) {
+			return m.readParameter(name, rest, word == name)
 		}
 	}
-	if rest != "" && strings.IndexByte(`,"'\`, rest[0]) >= 0 && moduleNamed(word) != "" {
-		return listMention(text[start:])
+	if strings.IndexByte(`,"'\`, rest[0]) < 0 || moduleNamed(word) == "" {
+		return rest
 	}
-	return mention{}, 0
+	names, after := namesAt(word + rest)
+	isSentence := strings.HasPrefix(rest, ", ") && !slices.Contains(names, "capability")
+	if len(names) < 2 || isSentence || moduleNamed(names[1]) == "" {
+		return rest
+	}
+	m.addList(names)
+	return after
 }
 
-func upperCaseMention(word, rest string) (mention, int) {
-	if (word == grubAlways || word == grubNormal) && hasAnyPrefix(rest, "=", "+=") {
-		return mention{kind: ofGRUBVariable, name: word}, len(word)
-	}
-	_, symbol, prefixed := strings.Cut(word, "CONFIG_")
-	if !prefixed && hasAnyPrefix(word, "SECURITY_", "BPF_LSM") {
-		symbol = word
-	}
-	if !isDecisive(symbol) {
-		return mention{}, 0
-	}
-	value, length := symbolValue(symbol, rest)
-	return mention{ofSymbol, symbol, value}, len(word) + length
-}
-
-// symbolValue reads the value that follows a symbol's name, as configs, tools and people write it.
-func symbolValue(symbol, rest string) (value string, length int) {
-	const punctuation = " \t:=\"'`\\|*“”"
-	after := strings.TrimLeft(rest, punctuation)
-	for _, verb := range [...]string{"is ", "set ", "to "} {
-		after = strings.TrimLeft(strings.TrimPrefix(after, verb), punctuation)
-	}
-	skipped := len(rest) - len(after)
-	if symbol == "LSM" {
-		list := after[:span(after, isListCharacter)]
-		first, _, _ := strings.Cut(list, ",")
-		if !isModule(first) && !strings.Contains(list, ",") {
-			return "", 0
-		}
-		return strings.TrimRight(list, ","), skipped + len(list)
-	}
-	word := after[:span(after, lex.IsWord)]
-	switch strings.ToLower(word) {
-	case "y", "m", "yes", "enabled", "true", "found", "ok":
-		return "y", skipped + len(word)
-	case "n", "no", "not", "missing", "disabled", "false", "off", "unset":
-		return "n", skipped + len(word)
-	}
-	return "", 0
-}
-
-func isListCharacter(c byte) bool { return lex.IsWord(c) || c == ',' || c == '-' }
-
-// parameterMention reads what follows a parameter's name, and returns the length of that.
-// The name may be the end of a longer word, as in -Dapparmor=0.
-func parameterMention(name, rest string, isWholeWord bool) (mention, int) {
-	after := rest
-	if name == "apparmor" && strings.HasPrefix(rest, ".enabled") {
-		name, after = name+".enabled", rest[len(".enabled"):]
-	}
-	isDirect := strings.HasPrefix(after, "=") && !hasAnyPrefix(after, "==", "=>")
-	if isDirect {
-		after = strings.TrimLeft(after[1:], `"'\“”‘’`)
+// addList takes names for a list that was observed. One without capability can only be lsm='s.
+func (m *mentions) addList(names []string) {
+	joined := strings.Join(names, ",")
+	if slices.Contains(names, "capability") {
+		m.list, _ = listAt(joined, "")
 	} else {
-		after = afterSeparator(after)
+		m.parameters = append(m.parameters, "lsm="+joined)
 	}
-	value := after[:span(after, isListCharacter)]
-	if name != "lsm" {
-		value = after[:span(after, lex.IsWord)]
-	}
-	length := len(rest) - len(after) + len(value)
-	m := mention{ofParameter, name, strings.TrimRight(value, ",-")}
-
-	first, _, _ := strings.Cut(m.value, ",")
-	isTemplate := isDirect && value == "" && hasAnyPrefix(after, "$", "{", "%", "<", "`", "#{", "@")
-	var matters bool
-	switch {
-	case length == 0:
-	case name == "lsm" && isDirect && (isWholeWord || isModule(first)):
-		matters = true
-	case name == "lsm" && isModule(first):
-		list, listLength := listMention(after)
-		if listLength > 0 {
-			m.value, length = list.value, length-len(value)+listLength
-		}
-		matters = true
-	case name == "lsm": // a key whose value is on the lines below
-		matters = isWholeWord && strings.Trim(rest, " \t\n\"'=[") == ":" || strings.Trim(rest, " \t\n\"':") == "= ["
-		m.value = ""
-	case name == "security":
-		matters = isModule(value) || isDirect && value == "none" || isTemplate
-	case isDirect:
-		matters = isTemplate || value != "" && (lex.IsDigit(value[0]) || name == "apparmor.enabled")
-	default:
-		isVersion := strings.HasPrefix(after[len(value):], ".")
-		matters = (value == "0" || value == "1") && !isVersion
-	}
-	if !matters {
-		return mention{}, 0
-	}
-	return m, length
 }
 
-// afterSeparator skips what other syntaxes put between a key and its value,
-// as in "lsm": ["…"] or name="lsm" value="…".
-func afterSeparator(text string) string {
-	const punctuation = " \t\"'=:>,[(\\"
-	after := strings.TrimLeft(text, punctuation)
-	after = strings.TrimLeft(strings.TrimPrefix(after, "value"), punctuation)
-	separator := text[:len(text)-len(after)]
-	isProse := strings.Trim(separator, ", (") == "" && !strings.HasPrefix(after, "0")
-	if isProse {
+// namesAt reads names that are joined by commas, and perhaps quoted. After a space, only a module goes on.
+func namesAt(text string) (names []string, rest string) {
+	rest = text
+	for separator := ""; len(names) < maxNames; {
+		word, after := cutWhile(text, isWord)
+		if word == "" || strings.ContainsAny(separator, ` "'`) && (moduleNamed(word) == "" || strings.HasPrefix(after, "=")) {
+			break
+		}
+		names, rest = append(names, word), after
+		separator, text = cutWhile(after, func(c byte) bool { return strings.IndexByte(`, "'\`, c) >= 0 })
+		if !strings.ContainsAny(separator, `,"`) {
+			break
+		}
+	}
+	return names, rest
+}
+
+// readParameter reads what follows a parameter's name, which is "=" or another syntax's way to give a key its value.
+func (m *mentions) readParameter(name, rest string, isWholeWord bool) string {
+	isDirect := strings.HasPrefix(rest, "=") && !hasAnyPrefix(rest, "==", "=>", "= ")
+	text := strings.TrimLeft(rest, " \t\"'\\=:>[“”‘’")
+	if isDirect {
+		text = strings.TrimLeft(rest[1:], `"'\“”‘’`)
+	}
+	value, after := cutWhile(text, isWord)
+	isTemplate := value == "" && hasAnyPrefix(text, "$", "{", "%", "<", "`$", "#{", "@", "[", "(", ".", "…")
+
+	isValid := false
+	switch name {
+	case "lsm":
+		return m.readList(text, isDirect && isWholeWord, isWholeWord && !strings.HasPrefix(rest, "= "))
+	case "security":
+		isValid = moduleNamed(value) != "" || isDirect && value == "none"
+	case "selinux", "apparmor":
+		isValid = isDirect && value != "" && isDigit(value[0]) || (value == "0" || value == "1") && !hasAnyPrefix(after, ".0", ".1")
+	case "apparmor.enabled":
+		isValid = value != ""
+	default:
+		isValid = isDirect && isWholeWord && value != ""
+	}
+	if isValid {
+		m.parameters = append(m.parameters, name+"="+excerpt(value))
+		return after
+	}
+	m.isUnread = m.isUnread || isDirect && isWholeWord && isTemplate
+	return rest
+}
+
+// readList reads the value of lsm. Given in any form but the kernel's own, it may be merged with other settings.
+func (m *mentions) readList(text string, isDirect, isKey bool) string {
+	if !isDirect && isKey && strings.Contains(text, "[") {
+		_, text, _ = strings.Cut(text, "[")
+		text = strings.TrimLeft(text, ` "'`)
+	}
+	names, after := namesAt(text)
+	isList := names != nil && (isDirect || moduleNamed(names[0]) != "")
+	if !isList {
+		namesOnly := isDirect && hasAnyPrefix(text, "`", "?", ",") && !strings.HasPrefix(text, "`cat")
+		m.isUnread = m.isUnread || isDirect && !namesOnly || isKey && hasAnyPrefix(text+"]", "]")
 		return text
+	}
+	written := text[:len(text)-len(after)]
+	isArray := strings.ContainsAny(written, `"'\`) || len(names) == 1 && strings.Contains(after, "]")
+	isCut := hasAnyPrefix(strings.TrimPrefix(after, ","), "$", "{", "%", "...", "…")
+	m.isUnread = m.isUnread || isCut || !isDirect && isArray
+	if !isDirect || isArray {
+		written = strings.Join(names, ",")
+	}
+	if isDirect || len(names) > 1 || !isArray {
+		m.parameters = append(m.parameters, "lsm="+written)
 	}
 	return after
 }
 
-// listMention reads names that are joined by commas, and perhaps quoted. It takes two modules to make a list.
-func listMention(text string) (mention, int) {
-	var names []string
-	modules, isProse := 0, false
-	length, rest := 0, text
-	for len(names) <= maxNames {
-		word := rest[:span(rest, lex.IsWord)]
-		module := moduleNamed(word)
-		if word == "" || module == "" && isProse {
+// readSymbol reads the value that follows a symbol's name, as tools and people write it.
+func (m *mentions) readSymbol(symbol, rest string) string {
+	if !isDecisive(symbol) {
+		return rest
+	}
+	value := ""
+	_, changed, isChange := strings.Cut(rest, " -> ") // as diffconfig prints it
+	if isChange {
+		rest = changed
+	}
+	isOther := func(c byte) bool { return !isListCharacter(c) }
+	_, text := cutWhile(rest, isOther)
+	const mostWords = 4 // as in "is set to y"
+	for range mostWords {
+		word, after := cutWhile(text, isListCharacter)
+		value = symbolValue(symbol, word)
+		if value != "" {
+			rest = after
 			break
 		}
-		if module != "" {
-			word = module
-			modules++
+		if strings.HasPrefix(word, "CONFIG_") {
+			break
 		}
-		names = append(names, word)
-		length = len(text) - len(rest) + len(word)
+		_, text = cutWhile(after, isOther)
+	}
+	if value != "" {
+		if m.symbols == nil {
+			m.symbols = newPart()
+		}
+		m.symbols.Values[symbol] = value
+	}
+	if value != "" && strings.HasSuffix(rest, "}>") { // Ubuntu's annotations go on to other architectures
+		return ""
+	}
+	return rest
+}
 
-		after := strings.TrimLeft(text[length:], `, "'\`)
-		separator := text[length : len(text)-len(after)]
-		if strings.Count(separator, ",") != 1 {
+func symbolValue(symbol, word string) string {
+	first, _, _ := strings.Cut(word, ",")
+	switch {
+	case symbol == "LSM" && moduleNamed(first) != "":
+		return word[:min(len(word), maxNames*maxName)]
+	case !kconfig.IsBool(symbol):
+		return ""
+	case slices.Contains([]string{"y", "m", "yes", "enabled", "true"}, strings.ToLower(first)):
+		return "y"
+	case slices.Contains([]string{"n", "no", "not", "missing", "disabled", "false"}, strings.ToLower(first)):
+		return "n"
+	}
+	return ""
+}
+
+// releaseIn returns a release of three parts that a line calls a kernel's, or that has a distribution's suffix.
+func releaseIn(text string) string {
+	if strings.Count(text, ".") < 2 {
+		return ""
+	}
+	isOther := func(c rune) bool { return c > '~' || !isReleaseCharacter(byte(c)) }
+	isKernels := false
+	for word := range strings.FieldsFuncSeq(text, isOther) {
+		word = strings.TrimSuffix(word, ".")
+		isKernels = isKernels || strings.HasPrefix(strings.ToLower(word), "kernel")
+		if word == "" || word[0] < '3' || word[0] > '9' || strings.Count(word, ".") < 2 || !isRelease(word) {
+			continue
+		}
+		if isKernels || containsAny(word, "-generic", "-amd64", "-arm64", "-arch", "-aws", "-azure", ".x86_64", ".aarch64") {
+			return word
+		}
+	}
+	return ""
+}
+
+// readColumn reads a list that has one name on each line, among any punctuation and numbers.
+func readColumn(lines []line) *found {
+	var names []string
+	for _, l := range lines[:min(len(lines), maxNames)] {
+		name := moduleNamed(strings.Trim(l.text, "-*,()\"' 0123456789"))
+		if name == "" {
 			break
 		}
-		isProse = isProse || separator == ", "
-		rest = after
+		names = append(names, name)
 	}
-	if modules < 2 || isProse && !slices.Contains(names, "capability") {
-		return mention{}, 0
+	if len(names) < 2 {
+		return nil
 	}
-	return mention{kind: ofList, value: strings.Join(names, ",")}, length
+	var m mentions
+	m.addList(names)
+	f := &found{taken: len(names), kind: Unclear, observed: m.list}
+	if m.list == nil {
+		f.intended = []Line{{Text: m.parameters[0], Adds: true}}
+	}
+	return f
 }

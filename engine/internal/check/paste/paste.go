@@ -1,19 +1,18 @@
-// Package paste finds the facts about a kernel in whatever text people have
-// to hand: configs, command lines, boot-loader settings, logs and terminal
-// transcripts, mixed and in any order.
+// Package paste finds the facts about a kernel in whatever text people have to hand.
 //
-// It undoes what terminals, mail and Markdown do to text. It repairs nothing
-// that the kernel, Kconfig or the shell would act on.
+// Certainty comes from known files. The text is split into sections by file name, prompt or grep's prefix,
+// and each known kind of file has one pure reader. Any other mention of a parameter, a symbol or a list of
+// modules is a candidate: the user may confirm it, and until then it settles nothing.
 //
-// No set of readers knows every format, so the readers are audited. A separate
-// scan finds each mention of a parameter, symbol or list that could change the
-// answer, and each one that no reader claims becomes a [Doubt].
+// What terminals, mail and Markdown do to text is undone. Nothing is repaired that the kernel,
+// Kconfig or the shell would act on.
 package paste
 
 import (
 	"github.com/lsmlab/lsmlab/engine/internal/check/finding"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/kconfig"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/release"
+	"github.com/lsmlab/lsmlab/engine/internal/machine"
 )
 
 // A Paste is a set of sources, with what the user stated outright.
@@ -22,7 +21,7 @@ type Paste struct {
 	Build   *Config // pasted fragments amend it
 	Cmdline *Line
 
-	scans map[variant]*reader
+	scans map[variant]*scan
 }
 
 // A Source is one file or text box, already decoded.
@@ -35,13 +34,19 @@ type Facts struct {
 	Running  *Line // what this boot got
 	Observed *List // what this boot started
 
-	Uname           string            // the running release, as uname -r prints it
-	Arch            string            // as uname -m prints it
-	Since           release.Version   // the oldest release that logs in this dialect
-	Vulnerabilities map[string]string // by file name under /sys/devices/system/cpu/vulnerabilities
-	Absent          []string          // modules that a program reports not to be in use
-	Misplaced       string            // parameters that are written where the kernel will not get them
+	Uname     string          // the running release, as uname -r prints it
+	Arch      string          // as uname -m prints it
+	Since     release.Version // the oldest release that logs in this dialect
+	Built     map[string]bool // by symbol: what the running kernel shows of its own build
+	Lockdown  string          // the mode that the running kernel shows, or Restricting
+	Absent    []string        // modules that a program reports not to be in use
+	Misplaced string          // parameters that are written where the kernel will not get them
 
+	Machine         machine.Facts
+	Vulnerabilities map[string]string // by file name under /sys/devices/system/cpu/vulnerabilities
+
+	// Unconfirmed holds the parameters of Intended that only a candidate gives, and that the user has not confirmed.
+	Unconfirmed string
 	// Unsettled says that something which could change the answer cannot even be guessed at.
 	Unsettled bool
 
@@ -52,6 +57,9 @@ type Facts struct {
 	Omitted int    // lines past the last span
 }
 
+// Restricting is lockdown's mode where the log shows that it acts, and not how strictly.
+const Restricting = "restricting"
+
 // A Config is a build configuration and where it came from.
 type Config struct {
 	*kconfig.Config
@@ -60,36 +68,12 @@ type Config struct {
 	Final  bool   // no pasted config amends it, or is its rival
 }
 
-// A Line is a kernel command line and where it came from.
-type Line struct {
-	Text, Origin string
-	Uncertain    bool // a part that matters could not be evaluated
-	Adds         bool // Text adds to a line that was not given
-	InFile       bool // it is written in the boot loader's settings, and not merely proposed
-
-	removes []string // parameters taken from the line that it adds to, as name or name=value
-	kernel  string   // the release that a boot entry starts
-	input   string   // the source that it is in
-}
-
 // A List is the modules seen to have started, in order, as securityfs names them.
 type List struct {
 	Names   []string
 	Origin  string
 	Partial bool // others may have started silently
 }
-
-// A Choice is a point on which the paste can be read in several ways.
-type Choice struct {
-	Why        string
-	Readings   []Reading
-	Taken      int
-	OfMachines bool   // the rivals may each be true, of a machine of its own
-	Doubt      *Doubt // the text that was not understood, if that is the point; otherwise facts are rivals
-}
-
-// A Reading is one way. Its ID selects it in [Paste.Facts].
-type Reading struct{ ID, Label string }
 
 // A Kind is what a line was taken for.
 type Kind string
@@ -103,7 +87,7 @@ const (
 	Mitigation Kind = "mitigation"
 	Symptom    Kind = "symptom"
 	Command    Kind = "command" // what was typed, as opposed to its output
-	Unclear    Kind = "unclear" // it mentions something that matters, and no reader understood it
+	Unclear    Kind = "unclear" // a candidate
 	Ignored    Kind = "ignored"
 
 	filler Kind = "filler" // blank lines, fences and comments: part of whatever surrounds them

@@ -1,7 +1,6 @@
 package paste
 
 import (
-	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,42 +8,48 @@ import (
 	"github.com/lsmlab/lsmlab/engine/internal/input/spell"
 )
 
-// A variant settles the ambiguities that change how single lines are read.
-type variant struct {
-	before   bool // take a diff's old side
-	straight bool // take curly quotes around a value for straight ones
+// A Choice is a point on which the paste can be read in several ways.
+type Choice struct {
+	Why        string
+	Readings   []Reading
+	Taken      int
+	IsChosen   bool       // the user has settled it
+	OfMachines bool       // the rivals may each be true, of a machine of its own
+	Candidate  *Candidate // whether this applies, if that is the point; otherwise facts are rivals
 }
 
-// Facts reads the paste. Each ambiguity is settled by the first of readings
-// that bears on it, or else in the likeliest way.
+// A Reading is one way. Its ID selects it in [Paste.Facts].
+type Reading struct{ ID, Label string }
+
+// Facts reads the paste. Each choice is settled by the first of readings that bears on it, or else in the likeliest way.
 func (p *Paste) Facts(readings []string) (*Facts, error) {
 	c := &chooser{wanted: readings}
 	plain, err := p.scan(variant{})
 	if err != nil {
 		return nil, err
 	}
-	r, err := p.scan(c.variant(plain))
+	s, err := p.scan(c.variant(plain))
 	if err != nil {
 		return nil, err
 	}
 
-	f := r.Facts
-	f.Uname = c.release(r.releases)
-	f.Build = c.build(r.configs(p.Build), f.Uname, p.Build != nil)
-	f.Running = c.running(r.running.lines)
-	f.Intended = c.intended(r.intendedLines(p.Cmdline), f.Uname, p.Cmdline != nil)
-	f.Observed = c.observed(r.observedLists())
-	for _, doubt := range r.doubts {
-		c.weigh(doubt, &f)
+	f := s.Facts
+	f.Uname = c.release(s.releases)
+	f.Build = c.build(s.configs.rivals(p.Build), f.Uname, p.Build != nil)
+	f.Running = c.running(s.running)
+	f.Observed = c.observed(s.observed)
+	applied := c.candidates(s.candidates, &f)
+	err = c.intend(s, applied, &f)
+	if err != nil {
+		return nil, err
 	}
-	f.Intended = f.Intended.onto(f.Running)
 	f.Choices = c.choices
 	return &f, nil
 }
 
 // Offers returns an error unless each of readings is among the choices.
 func (f *Facts) Offers(readings []string) error {
-	var ids []string
+	ids := []string{AllApply, NoneApply}
 	for _, c := range f.Choices {
 		for _, r := range c.Readings {
 			ids = append(ids, r.ID)
@@ -58,54 +63,22 @@ func (f *Facts) Offers(readings []string) error {
 	return nil
 }
 
-var errNothing = errors.New("nothing in the input was recognised: expected a kernel config, a kernel command line, " +
-	"boot-loader settings, /sys/kernel/security/lsm or a kernel log")
-
-func (p *Paste) scan(v variant) (*reader, error) {
+func (p *Paste) scan(v variant) (*scan, error) {
 	if p.scans[v] != nil {
 		return p.scans[v], nil
 	}
-	r := newReader(v, p)
-	for _, s := range p.Sources {
-		r.read(s)
-	}
-	r.finish()
-	if r.err != nil {
-		return nil, r.err
-	}
-	isFirstScan := v == variant{}
-	if isFirstScan && len(p.Sources) > 0 && !r.recognised && !r.sawDiff {
-		return nil, p.whyNothing()
+	s, err := newScan(p, v)
+	if err != nil {
+		return nil, err
 	}
 	if p.scans == nil {
-		p.scans = map[variant]*reader{}
+		p.scans = map[variant]*scan{}
 	}
-	p.scans[v] = r
-	return r, nil
+	p.scans[v] = s
+	return s, nil
 }
 
-func (p *Paste) whyNothing() error {
-	const sample = 4096
-	size, odd := 0, 0
-	for _, s := range p.Sources {
-		for _, c := range strings.TrimSpace(s.Text[:min(len(s.Text), sample)]) {
-			size++
-			isControl := c < ' ' && c != '\t' && c != '\n' && c != escape
-			if isControl || c == '\ufffd' {
-				odd++
-			}
-		}
-	}
-	switch {
-	case size == 0:
-		return errors.New("the input is empty")
-	case odd > size/8:
-		return errors.New("the input is binary data, not text")
-	}
-	return errNothing
-}
-
-// A chooser settles ambiguities, and keeps a record of them.
+// A chooser settles choices, and keeps a record of them.
 type chooser struct {
 	wanted  []string
 	choices []Choice
@@ -116,7 +89,7 @@ func (c *chooser) choose(choice Choice) int {
 	for _, id := range c.wanted {
 		i := slices.IndexFunc(choice.Readings, func(r Reading) bool { return r.ID == id })
 		if i >= 0 {
-			choice.Taken = i
+			choice.Taken, choice.IsChosen = i, true
 			break
 		}
 	}
@@ -124,22 +97,20 @@ func (c *chooser) choose(choice Choice) int {
 	return choice.Taken
 }
 
-func (c *chooser) variant(plain *reader) variant {
+func (c *chooser) variant(plain *scan) variant {
 	var v variant
 	if plain.sawDiff {
-		chosen := c.choose(Choice{
+		v.before = 1 == c.choose(Choice{
 			Why:      "The paste is a diff.",
 			Readings: []Reading{{"after", "after the change"}, {"before", "before the change"}},
 		})
-		v.before = chosen == 1
 	}
 	if plain.sawCurly {
-		chosen := c.choose(Choice{
+		v.straight = 1 == c.choose(Choice{
 			Why: "A value has curly quotes in place of straight ones. " +
 				"Either the file has them, or a word processor added them to the paste.",
 			Readings: []Reading{{"curly", "the file has curly quotes"}, {"straight", "the file has straight quotes"}},
 		})
-		v.straight = chosen == 1
 	}
 	return v
 }
@@ -157,22 +128,125 @@ func (c *chooser) build(rivals []*Config, uname string, given bool) *Config {
 }
 
 func (c *chooser) running(rivals []*Line) *Line {
+	rivals = preferring(rivals, func(l *Line) bool { return l.Origin != debugOrigin && !l.Uncertain })
 	choice := Choice{Why: "There is more than one running command line.", OfMachines: true}
 	return pick(c, "running", choice, rivals, func(l *Line) (string, bool) { return l.label(), false })
 }
 
-func (c *chooser) intended(rivals []*Line, uname string, given bool) *Line {
+func (c *chooser) observed(rivals []*List) *List {
+	rivals = preferring(rivals, func(l *List) bool { return !l.Partial })
+	if len(rivals) > 1 && rivals[0].Partial { // partial lists do not contradict each other
+		return slices.MaxFunc(rivals, func(a, b *List) int { return len(a.Names) - len(b.Names) })
+	}
+	choice := Choice{Why: "There is more than one list of started modules.", OfMachines: true}
+	return pick(c, "observed", choice, rivals, func(l *List) (string, bool) { return l.Origin + ": " + l.key(), false })
+}
+
+// preferring returns the rivals that are whole or, if none is, all.
+func preferring[T any](rivals []T, isWhole func(T) bool) []T {
+	whole := slices.DeleteFunc(slices.Clone(rivals), func(rival T) bool { return !isWhole(rival) })
+	if len(whole) == 0 {
+		return rivals
+	}
+	return whole
+}
+
+// candidates weighs each one, and returns those that are taken to apply.
+func (c *chooser) candidates(all []*Candidate, f *Facts) (applied []*Candidate) {
+	hasRelease := f.Uname != "" || f.Running.Release() != "" || f.Build != nil && f.Build.Version != ""
+	known := *f
+	for _, candidate := range all {
+		if candidate.isOnlyRelease() && hasRelease {
+			continue
+		}
+		applies, isConfirmed := c.weigh(candidate, &known)
+		if !applies {
+			continue
+		}
+		candidate.apply(f)
+		applied = append(applied, candidate)
+		if !isConfirmed {
+			f.Unconfirmed += " " + candidate.Text
+		}
+	}
+	return applied
+}
+
+// intend works out the next boot's line: what the known files give, and then what the candidates add to that.
+func (c *chooser) intend(s *scan, applied []*Candidate, f *Facts) error {
+	scripts := slices.Clone(s.scripts)
+	for _, candidate := range applied {
+		if candidate.script != nil {
+			scripts = append(scripts, candidate.script)
+		}
+	}
+	rivals := slices.Clone(s.intended)
+	if scripts != nil {
+		grub := followGRUB(scripts, f.Running)
+		if grub.err != nil {
+			return grub.err
+		}
+		f.add(grub)
+		for i := range grub.intended {
+			addRival(&rivals, &grub.intended[i], (*Line).key)
+		}
+	}
+	f.Intended = c.intended("intended", intendedRivals(s.paste.Cmdline, rivals), f.Uname)
+
+	for _, candidate := range applied {
+		var own []*Line
+		for _, l := range candidate.intended {
+			l.Origin, l.InFile = "line "+strconv.Itoa(candidate.Place.Line), false
+			addRival(&own, &l, (*Line).key)
+		}
+		if own != nil {
+			f.Intended = c.intended(candidate.id+"-entry", own, f.Uname).onto(f.Intended)
+		}
+	}
+
+	// A running line that was cut short does no harm if the input also shows what it started.
+	isExcused := f.Intended == nil && f.Observed != nil && !f.Observed.Partial
+	if f.Intended == nil && f.Running != nil && f.Running.Uncertain && !isExcused {
+		f.Unsettled = true
+	}
+	f.Intended = f.Intended.onto(f.Running)
+	return nil
+}
+
+func (c *chooser) intended(kind string, rivals []*Line, uname string) *Line {
 	choice := Choice{Why: "There is more than one command line for the next boot."}
-	return pick(c, "intended", choice, rivals, func(l *Line) (string, bool) {
-		return l.label(), !given && l.kernel != "" && l.kernel == uname
+	return pick(c, kind, choice, rivals, func(l *Line) (string, bool) {
+		return l.label(), l.kernel != "" && l.kernel == uname
 	})
 }
 
-func (c *chooser) observed(rivals []*List) *List {
-	choice := Choice{Why: "There is more than one list of started modules.", OfMachines: true}
-	return pick(c, "observed", choice, rivals, func(l *List) (string, bool) {
-		return l.Origin + ": " + strings.Join(l.Names, ","), false
-	})
+// intendedRivals returns each line that the next boot may get, the given one first.
+func intendedRivals(given *Line, found []*Line) []*Line {
+	var all []*Line
+	if given != nil {
+		all = append(all, given)
+	}
+	// A setting that adds nothing is no rival to another file's.
+	isOtherFiles := func(l *Line) bool { return !strings.HasPrefix(l.Origin, grubDefaults) }
+	hasOthers := given != nil || len(found) > 1 && slices.ContainsFunc(found, isOtherFiles)
+	for _, l := range found {
+		if !l.Adds || l.key() != "" || !hasOthers {
+			addRival(&all, l, (*Line).key)
+		}
+	}
+	if len(all) < 2 || !hasOthers {
+		return all
+	}
+
+	// Settings that add to a line may all be in force at once.
+	together := all[max(0, slices.IndexFunc(all, func(l *Line) bool { return !l.Adds }))]
+	for _, l := range all {
+		if l.Adds {
+			together = l.onto(together)
+		}
+	}
+	addRival(&all, together, (*Line).key)
+	return all
 }
 
 // pick chooses among rival facts of one kind: by default the first that is likely, or else the first.

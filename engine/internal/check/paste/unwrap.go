@@ -1,186 +1,114 @@
 package paste
 
-import (
-	"strings"
+import "strings"
 
-	"github.com/lsmlab/lsmlab/engine/internal/input/lex"
-)
-
-const escape = '\x1b'
-
-// unwrap strips what terminals, Markdown, diff and grep put around a line.
-// If that settles the line, it returns its kind instead.
-func (r *reader) unwrap(raw string) (string, Kind) {
-	text := trim(stripEscapes(raw))
-	r.quoted = strings.HasPrefix(text, ">")
-	if r.inAngles && r.before && strings.HasPrefix(text, "> ") {
-		r.claim(text)
-		return "", filler
-	}
-	if hasAnyPrefix(text, "```", "~~~") && !r.prefixed && r.linesIn > 0 && r.aboutIs != anyFile {
-		r.enter("") // the fence closes the file's text
-	}
-	text = stripMarkdown(text)
-	if text == "" {
-		return "", filler
-	}
-	if hasAnyPrefix(text, "@@ ", "--- ", "+++ ", "diff --git ") {
-		r.inHunk = r.inHunk || text[0] == '@'
-		return "", filler
-	}
-	text, isOnOurSide := r.stripSign(text)
-	if !isOnOurSide {
-		return "", filler
-	}
-	if hasAnyPrefix(text, "- ", "* ", "+ ", "• ") {
-		_, text, _ = strings.Cut(text, " ")
-		text = stripMarkdown(trim(text))
-	}
-	return r.stripLocation(text), ""
+// A variant settles the ambiguities that change how single lines are read.
+type variant struct {
+	before   bool // take a diff's old side
+	straight bool // take curly quotes around a value for straight ones
 }
 
-// stripSign takes off a diff's sign, and reports whether the line is on the side that is being read.
-func (r *reader) stripSign(text string) (string, bool) {
-	sign := text[0]
-	isAngle := sign == '<' && strings.HasPrefix(text, "< ") && startsSetting(trim(text[1:]))
-	isSign := (sign == '-' || sign == '+') && (r.inHunk || startsSetting(text[1:]))
+// An unwrapper strips what mail, Markdown and diff put around a line.
+type unwrapper struct {
+	variant
+	inHunk   bool // every line has a diff's sign
+	inAngles bool // the diff marks its sides with < and >
+
+	sawDiff, sawCurly bool
+}
+
+var markdownEscapes = strings.NewReplacer(`\_`, "_", `\#`, "#", "&quot;", `"`)
+
+// unwrap returns a line's own text. It is empty for the side of a diff that is not being read.
+func (u *unwrapper) unwrap(raw string) string {
+	text := trim(raw)
+	if u.inAngles && u.before && strings.HasPrefix(text, "> ") {
+		return ""
+	}
+	for strings.HasPrefix(text, ">") {
+		text = trim(text[1:])
+	}
+	if containsAny(text, `\_`, `\# `, "&quot;") {
+		text = markdownEscapes.Replace(text)
+	}
+	return u.stripSign(text)
+}
+
+func (u *unwrapper) stripSign(text string) string {
+	switch {
+	case text == "" || strings.IndexByte("@-+<di", text[0]) < 0:
+		return text
+	case hasAnyPrefix(text, "@@ -", "--- a/", "+++ b/", "diff --git "):
+		u.inHunk = text[0] == '@'
+		return ""
+	}
+	sign, rest := text[0], text[1:]
+	isAngle := strings.HasPrefix(text, "< ") && startsSetting(trim(rest))
+	isSign := (sign == '-' || sign == '+') && (u.inHunk || startsSetting(rest))
 	if !isAngle && !isSign {
-		return text, true
+		return text
 	}
-	r.sawDiff = true
-	r.inAngles = r.inAngles || isAngle
-	if (sign == '+') == r.before {
-		r.claim(text)
-		return "", false
+	u.sawDiff = true
+	u.inAngles = u.inAngles || isAngle
+	if (sign == '+') == u.before {
+		return ""
 	}
-	return trim(text[1:]), true
-}
-
-// continuation unwraps a line that continues a statement. It keeps the blanks at the start, as
-// the shell does, and reports whether the line is on the side of a diff that is being read.
-func (r *reader) continuation(raw string) (string, bool) {
-	text := strings.TrimRight(stripEscapes(raw), " \t")
-	// ">" is also the prompt with which a shell asks for more.
-	for strings.HasPrefix(text, "> ") || text == ">" || r.quoted && strings.HasPrefix(text, ">") {
-		text = strings.TrimPrefix(text[1:], " ")
-	}
-	if r.prefixed {
-		text = strings.TrimPrefix(text, r.about+":")
-	}
-	if r.inHunk && text != "" {
-		return r.stripSign(text)
-	}
-	return text, true
+	return trim(rest)
 }
 
 func startsSetting(s string) bool {
 	return hasAnyPrefix(s, "CONFIG_", "# CONFIG_", "# Linux/", "GRUB_", "options ", "lsm=", "BOOT_IMAGE=")
 }
 
-// stripEscapes removes a terminal's colour and title sequences.
-func stripEscapes(s string) string {
-	if strings.IndexByte(s, escape) < 0 {
-		return s
+var straightQuotes = strings.NewReplacer("“", `"`, "”", `"`, "„", `"`, "‘", "'", "’", "'")
+
+// straighten deals with a setting whose value opens with a curly quote, as the variant says.
+func (u *unwrapper) straighten(text string) string {
+	name, value, _ := strings.Cut(text, "=")
+	if !hasAnyPrefix(name, "CONFIG_", "GRUB_") || !hasAnyPrefix(value, "“", "”", "„", "‘", "’") {
+		return text
 	}
-	var b strings.Builder
-	for i := 0; i < len(s); i++ {
-		if s[i] != escape {
-			b.WriteByte(s[i])
-			continue
-		}
-		i++
-		if i == len(s) {
-			break
-		}
-		switch s[i] {
-		case '[': // to a final byte
-			for i++; i < len(s) && s[i] < '@'; i++ {
-			}
-		case ']': // to BEL or ESC \
-			for i++; i < len(s) && s[i] != '\a' && (s[i] != '\\' || s[i-1] != escape); i++ {
-			}
-		case '(':
-			i++
-		}
+	u.sawCurly = true
+	if u.straight {
+		return straightQuotes.Replace(text)
 	}
-	return b.String()
+	return text
 }
 
-var markdownEscapes = strings.NewReplacer(`\_`, "_", `\#`, "#", "&quot;", `"`)
-
-func stripMarkdown(s string) string {
-	for s != "" && s[0] == '>' {
-		s = trim(s[1:])
+// cutLocation splits off the file's name and the line's number that grep and cat -n add.
+func cutLocation(text string) (file, rest string) {
+	file, rest = cutFile(strings.TrimPrefix(text, "(standard input):"))
+	number, after := cutWhile(rest, isDigit)
+	if number == "" || after == "" || strings.IndexByte(":-\t ", after[0]) < 0 {
+		return file, trim(rest)
 	}
-	if hasAnyPrefix(s, "```", "~~~") && !strings.ContainsAny(s, "=,") {
-		return ""
+	if after[0] == '\t' || file != "" && after[0] == ':' || startsSetting(trim(after[1:])) {
+		return file, trim(after[1:])
 	}
-	if s != "" && (s[0] == '<' || s[len(s)-1] == '>') {
-		for _, tag := range [...]string{"pre>", "code>"} {
-			s = strings.TrimSuffix(strings.TrimPrefix(s, "<"+tag), "</"+tag)
-		}
-	}
-	for _, mark := range [...]string{"**", "```", "`"} {
-		inner, opens := strings.CutPrefix(s, mark)
-		if opens && strings.Index(inner, mark) == len(inner)-len(mark) {
-			s = strings.TrimSuffix(inner, mark)
-		}
-	}
-	s = strings.TrimSuffix(s, "```")
-	if strings.Contains(s, `\_`) || strings.HasPrefix(s, `\#`) || strings.Contains(s, "&quot;") {
-		s = markdownEscapes.Replace(s)
-	}
-	return trim(s)
+	return file, trim(rest)
 }
 
-// stripLocation removes the file name and line number that grep, cat -n and head add.
-func (r *reader) stripLocation(s string) string {
-	heading, isHeading := strings.CutPrefix(s, "==> ")
-	if isHeading {
-		r.enter(strings.TrimSuffix(heading, " <=="))
-		return ""
+// cutFile splits "FILE:text", and the "FILE-N-text" of grep's context lines in a config.
+func cutFile(text string) (file, rest string) {
+	word, after := cutWhile(text, func(c byte) bool { return isName(c) || strings.IndexByte("/+~@", c) >= 0 })
+	isPath := containsAny(word, "/", "config", ".conf", ".cfg")
+	switch {
+	case !isPath:
+		return "", text
+	case strings.HasPrefix(after, ":") && !hasAnyPrefix(after, ":~", "://") && !strings.Contains(word, "@"):
+		return word, after[1:]
 	}
-	file, rest := cutFile(s)
-	if file != "" && file != r.about || file == "" && r.prefixed {
-		r.enter(file)
-	}
-	r.prefixed = file != ""
-
-	digits := span(rest, lex.IsDigit)
-	isNumbered := digits > 0 && digits < len(rest)-1 && strings.IndexByte(":-\t ", rest[digits]) >= 0
-	if isNumbered {
-		after := trim(rest[digits+1:])
-		if rest[digits] == '\t' || startsSetting(after) || file != "" {
-			return after
-		}
-	}
-	return trim(rest)
-}
-
-// cutFile splits "FILE:text", and the "FILE-N-text" of grep's context lines.
-func cutFile(s string) (file, rest string) {
-	s = strings.TrimPrefix(s, "(standard input):")
-	word := s[:span(s, func(c byte) bool { return c != ' ' && c != '=' && c != ':' && c != '#' })]
-	isPath := strings.Contains(word, "/") || strings.Contains(word, "config") || strings.HasSuffix(word, ".conf")
-	if !isPath || strings.ContainsAny(word, `"<`) {
-		return "", s
-	}
-	rest, hasColon := strings.CutPrefix(s[len(word):], ":")
-	if hasColon && !hasAnyPrefix(rest, "~", "//", "--") && !hasAnyPrefix(word, "CONFIG_") {
-		return word, rest
-	}
-
-	end := strings.Index(s, "-CONFIG_")
-	if end < 0 || end > len(word) {
+	end := strings.Index(word, "-CONFIG_")
+	if end < 0 && strings.HasPrefix(text[len(word)-1:], "-#") {
 		end = len(word) - 1
-		if !strings.HasPrefix(s[end:], "-#") {
-			return "", s
-		}
 	}
-	file = s[:end]
-	withoutNumber := strings.TrimRight(file, "0123456789")
-	if withoutNumber != file && strings.HasSuffix(withoutNumber, "-") {
-		file = withoutNumber[:len(withoutNumber)-1]
+	if end < 0 {
+		return "", text
 	}
-	return file, s[end+1:]
+	file = text[:end]
+	withoutNumber, isNumbered := strings.CutSuffix(strings.TrimRight(file, "0123456789"), "-")
+	if isNumbered {
+		file = withoutNumber
+	}
+	return file, text[end+1:]
 }

@@ -5,7 +5,8 @@ const (
 	Line       = 17 << 10 // bytes of one line that bears on the answer: room for a command line with every byte escaped
 	Statements = 4096     // commands, command lines, settings and lists; past it the answer is unknown
 	Rivals     = 16       // facts of one kind that contradict each other; likewise
-	Doubts     = 16       // different statements that are not understood; likewise
+	Candidates = 16       // different mentions outside the known files; likewise
+	Script     = 64 << 10 // bytes of GRUB's settings; a distribution's have about 2,000
 )
 
 // Limits on a fleet.

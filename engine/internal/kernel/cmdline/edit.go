@@ -30,7 +30,19 @@ var relevant = []string{
 
 // Relevant reports whether the parameter bears on security modules or on their code.
 func (p Param) Relevant() bool {
-	return p.HasPrefix("lsm.debug") || slices.ContainsFunc(relevant, p.Is)
+	return p.HasPrefix("lsm.debug") || slices.ContainsFunc(relevant, p.Is) || p.Configures() != ""
+}
+
+// Configures returns the module whose behaviour the parameter sets, if that is lockdown, ima or evm.
+// Such a parameter has no say in whether the module starts.
+func (p Param) Configures() string {
+	switch {
+	case p.HasValue && (p.Is("lockdown") || p.Is("evm")):
+		return p.Name
+	case p.HasPrefix("ima_"):
+		return "ima"
+	}
+	return ""
 }
 
 // Public returns the line without what identifies a machine, but with the same effect. Only

@@ -1,4 +1,4 @@
-package engine_test
+package paste
 
 import (
 	"math/rand/v2"
@@ -9,12 +9,13 @@ import (
 	"strconv"
 	"strings"
 	"testing"
-
-	"github.com/lsmlab/lsmlab/engine"
 )
 
 // A grubWriter makes up files for /etc/default/grub, in as much of sh as people use there.
-type grubWriter struct{ *rand.Rand }
+type grubWriter struct {
+	*rand.Rand
+	isPlain bool // only assignments and expansions
+}
 
 func (w grubWriter) one(of ...string) string { return of[w.IntN(len(of))] }
 
@@ -39,9 +40,13 @@ func (w grubWriter) word() string {
 	case 4:
 		return "${" + v + ":+$" + v + " }" + w.parameter()
 	case 5:
-		return "${" + v + w.one("%", "#", "%%") + w.one(w.parameter(), " *", "* ") + "}"
+		return "${" + v + w.one("%", "#", "%%") + w.parameter() + "}"
 	case 6:
-		return w.one("$(echo "+w.parameter()+")", "`echo "+w.parameter()+"`", "$(cat machine)", "\\\n"+w.parameter())
+		return "\\\n" + w.parameter()
+	case 7:
+		if !w.isPlain {
+			return w.one("$(echo "+w.parameter()+")", "`echo "+w.parameter()+"`", "$(cat machine)", "${"+v+"%% *}")
+		}
 	}
 	return w.parameter()
 }
@@ -74,7 +79,8 @@ func (w grubWriter) condition() string {
 
 func (w grubWriter) statement(depth int) string {
 	kind := w.IntN(22)
-	if depth == 2 {
+	isBranch := kind == 4 || kind == 5 || 7 <= kind && kind <= 11
+	if depth == 2 || isBranch && w.isPlain {
 		return w.assignment()
 	}
 	inner := func() string { return w.statement(depth + 1) }
@@ -150,46 +156,38 @@ func sourceAll(t *testing.T, files []string) (lines [][]string) {
 	return lines
 }
 
+// A file is read as sh reads it, or as unknown. A plain one is never unknown.
 func TestGRUBFilesReadAsShReadsThem(t *testing.T) {
 	_, err := exec.LookPath("sh")
 	if err != nil {
 		t.Skip("needs sh")
 	}
-	w := grubWriter{rand.New(rand.NewPCG(12, 3))}
-	files := make([]string, rounds(400))
+	r := rand.New(rand.NewPCG(12, 3))
+	isPlain := func(i int) bool { return i%3 == 0 }
+	files := make([]string, 900)
 	for i := range files {
-		files[i] = w.file()
+		files[i] = grubWriter{r, isPlain(i)}.file()
 	}
 	machines := sourceAll(t, files)
 
-	certain := 0
 	for i, text := range files {
-		// The file comes by its name, or as a paste in which its lines must be recognised.
-		file := engine.Input{Name: []string{"/etc/default/grub", ""}[i%2], Data: []byte(text)}
-		d := mustCheck(t, engine.CheckRequest{Scenario: onARM("ubuntu-24.04"), Inputs: []engine.Input{file}})
-		if d.Active == nil {
-			continue
-		}
-		certain++
-		for _, lines := range machines {
-			s := onARM("ubuntu-24.04")
-			s.Cmdline = lines[i]
-			want := activeOn(t, s)
-			if !slices.Equal(d.Active, want) {
-				t.Errorf("got %v, but sh gives %q, which starts %v:\n%s", d.Active, lines[i], want, text)
+		// The file comes by its name, below a prompt, or as a paste in which its lines must be recognised.
+		for _, source := range []Source{{grubDefaults, text}, {"", "$ cat " + grubDefaults + "\n" + text}, {"", text}} {
+			f, err := factsOf(source.Name, source.Text)
+			if err != nil {
+				t.Fatalf("%v:\n%s", err, text)
+			}
+			if f.Intended.Uncertain || f.Choices != nil {
+				if isPlain(i) {
+					t.Errorf("a plain file is unknown:\n%s\n%s", source.Text, summary(f))
+				}
+				continue
+			}
+			for _, lines := range machines {
+				if !slices.Equal(strings.Fields(f.Intended.Text), strings.Fields(lines[i])) {
+					t.Errorf("got %q, but sh gives %q:\n%s", f.Intended.Text, lines[i], source.Text)
+				}
 			}
 		}
-	}
-	if certain < len(files)/3 {
-		t.Errorf("only %d of %d files have a certain answer", certain, len(files))
-	}
-}
-
-func TestTheNoteOnRecoveryNamesTheLineOfItsParameter(t *testing.T) {
-	text := "6.8.0-52-generic\nGRUB_CMDLINE_LINUX_DEFAULT=\"lsm=yama,apparmor\"\nGRUB_CMDLINE_LINUX=\"\"\n"
-	d := mustCheck(t, engine.CheckRequest{Inputs: pasted(text)})
-	i := slices.IndexFunc(d.Findings, func(f engine.Finding) bool { return f.Code == "not-in-recovery" })
-	if i < 0 || d.Findings[i].Line != 2 {
-		t.Errorf("the findings are %+v", d.Findings)
 	}
 }

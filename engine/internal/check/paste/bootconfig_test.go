@@ -1,0 +1,7 @@
+package paste
+
+import (
+	"testing"
+)
+
+func TestBootconfig(t *testing.T) { checkShapes(t, "bootconfig") }

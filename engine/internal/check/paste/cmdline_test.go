@@ -1,0 +1,7 @@
+package paste
+
+import (
+	"testing"
+)
+
+func TestCmdlineFiles(t *testing.T) { checkShapes(t, "cmdline") }

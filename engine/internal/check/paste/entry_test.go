@@ -1,0 +1,7 @@
+package paste
+
+import (
+	"testing"
+)
+
+func TestEntries(t *testing.T) { checkShapes(t, "entry") }

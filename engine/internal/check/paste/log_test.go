@@ -1,0 +1,7 @@
+package paste
+
+import (
+	"testing"
+)
+
+func TestLog(t *testing.T) { checkShapes(t, "log") }

@@ -1,0 +1,7 @@
+package paste
+
+import (
+	"testing"
+)
+
+func TestParameters(t *testing.T) { checkShapes(t, "parameters") }

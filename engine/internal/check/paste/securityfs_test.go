@@ -1,0 +1,7 @@
+package paste
+
+import (
+	"testing"
+)
+
+func TestSecurityfs(t *testing.T) { checkShapes(t, "securityfs") }

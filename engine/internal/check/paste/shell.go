@@ -1,0 +1,372 @@
+package paste
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/lsmlab/lsmlab/engine/internal/check/finding"
+	"github.com/lsmlab/lsmlab/engine/internal/input/limit"
+	"github.com/lsmlab/lsmlab/engine/internal/kernel/cmdline"
+)
+
+// inherited stands for what one of GRUB's two variables held before the text that is shown.
+const inherited = "\x00"
+
+// A value is a variable's text. With a doubt, that is only the best guess.
+type value struct {
+	text  string
+	isSet bool
+	doubt *finding.Place // where something that only the machine can evaluate came into it
+}
+
+// An assignment is one that was followed.
+type assignment struct {
+	name, text string
+	place      finding.Place
+	follows    string // the variable that the same statement assigned before it
+}
+
+func (a assignment) isGRUBs() bool { return a.name == grubAlways || a.name == grubNormal }
+
+// A shell follows plain assignments and expansions as sh would. It runs nothing, and calls the rest unknown.
+type shell struct {
+	found
+	script      *script
+	variables   map[string]value
+	wasRead     map[string]bool
+	assignments []assignment
+	stripped    []string       // parameters that the block of lsmlab's earlier steps takes out
+	maybe       *finding.Place // the statement at hand, if it may or may not run
+	isBroken    bool           // some script is no valid shell, which has been reported
+	lost        *finding.Place // a statement after which no assignment is sure
+}
+
+func newShell() *shell {
+	unseen := value{text: inherited, isSet: true}
+	return &shell{variables: map[string]value{grubAlways: unseen, grubNormal: unseen}, wasRead: map[string]bool{}}
+}
+
+func (sh *shell) source(s *script) {
+	sh.script = s
+	if s.isBroken {
+		place := finding.Place{Input: s.input, Line: s.lines[0].number}
+		sh.lost, sh.isBroken = cmp.Or(sh.lost, &place), true
+		sh.set(grubAlways, value{inherited + " " + parametersIn(textOf(s.lines, " ")), true, &place}, place, "")
+	}
+	for _, statement := range s.statements {
+		sh.run(statement)
+	}
+}
+
+func (sh *shell) placeOf(node syntax.Node) *finding.Place {
+	return &finding.Place{Input: sh.script.input, Line: sh.script.lineAt(node.Pos()).number}
+}
+
+func (sh *shell) run(statement *syntax.Stmt) {
+	isPlain := !statement.Background && !statement.Negated && statement.Redirs == nil
+	switch command := statement.Cmd.(type) {
+	case *syntax.CallExpr:
+		if isPlain {
+			sh.call(command)
+			return
+		}
+	case *syntax.DeclClause:
+		if isPlain && command.Variant.Value == "export" {
+			sh.export(command.Args)
+			return
+		}
+	case *syntax.Block:
+		if isPlain {
+			for _, inner := range command.Stmts {
+				sh.run(inner)
+			}
+			return
+		}
+	case *syntax.BinaryCmd:
+		if isPlain && command.Op == syntax.AndStmt && succeeds(command.X) {
+			sh.run(command.X)
+			sh.run(command.Y)
+			return
+		}
+	}
+	sh.guess(statement)
+}
+
+// succeeds reports whether a statement only assigns, and runs no command that could fail.
+func succeeds(statement *syntax.Stmt) bool {
+	call, isCall := statement.Cmd.(*syntax.CallExpr)
+	_, isExport := statement.Cmd.(*syntax.DeclClause)
+	runsNothing := (isExport || isCall && call.Args == nil) && !statement.Negated && statement.Redirs == nil
+	syntax.Walk(statement, func(node syntax.Node) bool {
+		_, isCommand := node.(*syntax.CmdSubst)
+		runsNothing = runsNothing && !isCommand
+		return runsNothing
+	})
+	return runsNothing
+}
+
+// guess follows a branch, a loop or the like as if every part ran once. All that it assigns is in doubt.
+func (sh *shell) guess(statement *syntax.Stmt) {
+	sh.maybe = sh.placeOf(statement)
+	syntax.Walk(statement, func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case *syntax.Subshell:
+			return false
+		case *syntax.CallExpr:
+			sh.call(node)
+			return false
+		case *syntax.Word:
+			sh.expand(node.Parts, false)
+			return false
+		case *syntax.WordIter:
+			sh.set(node.Name.Value, value{}, *sh.maybe, "")
+		case *syntax.DeclClause:
+			sh.export(node.Args)
+			if node.Variant.Value != "export" {
+				sh.lost = cmp.Or(sh.lost, sh.maybe)
+			}
+			return false
+		case *syntax.FuncDecl, *syntax.LetClause, *syntax.ArithmCmd:
+			sh.lost = cmp.Or(sh.lost, sh.maybe)
+		}
+		return true
+	})
+	sh.maybe = nil
+}
+
+// call follows a simple command. A program cannot change the shell's variables, but some builtins can.
+func (sh *shell) call(call *syntax.CallExpr) {
+	if call.Args == nil {
+		for i, a := range call.Assigns {
+			sh.assign(a, sh.valueOf(a), call.Assigns[:i])
+		}
+		return
+	}
+	place := sh.placeOf(call)
+	var words []string
+	for _, word := range call.Args {
+		v := sh.expand(word.Parts, false)
+		if v.doubt != nil && (words == nil || words[0] == "unset") {
+			sh.lost = cmp.Or(sh.lost, place)
+		}
+		words = append(words, v.text)
+	}
+	name, _, _ := strings.Cut(words[0], "=")
+	if call.Assigns != nil {
+		name = call.Assigns[0].Name.Value
+	}
+	switch words[0] {
+	case "unset":
+		for _, variable := range words[1:] {
+			sh.set(variable, value{}, *place, "")
+		}
+		if len(words) > 1 && strings.HasPrefix(words[1], "-") {
+			sh.lost = cmp.Or(sh.lost, place)
+		}
+	case ".", "source", "eval", "read", "getopts", "printf", "command", "alias", "set", "exec", "return", "exit", "trap":
+		if len(words) != 2 || words[1] != "/etc/os-release" {
+			sh.lost = cmp.Or(sh.lost, place)
+		}
+	}
+	mentioned := parametersIn(sh.script.lineAt(call.Pos()).text)
+	if strings.HasPrefix(name, "GRUB_") || call.Assigns != nil && mentioned != "" {
+		sh.lost, sh.isBroken = cmp.Or(sh.lost, place), true
+		sh.report(finding.NotAssigned, *place, mentioned, finding.With{"name": name})
+	}
+}
+
+// export expands all its values before it assigns any.
+func (sh *shell) export(arguments []*syntax.Assign) {
+	values := make([]value, len(arguments))
+	for i, a := range arguments {
+		values[i] = sh.valueOf(a)
+	}
+	for i, a := range arguments {
+		switch {
+		case a.Name == nil:
+			sh.lost = cmp.Or(sh.lost, sh.placeOf(a))
+		case !a.Naked:
+			sh.assign(a, values[i], arguments[:i])
+		}
+	}
+}
+
+func (sh *shell) valueOf(a *syntax.Assign) value {
+	if a.Name == nil || a.Value == nil {
+		return value{}
+	}
+	names := sh.script.stripsAt(a.Pos(), a.Name.Value)
+	if names == nil {
+		return sh.expand(a.Value.Parts, false)
+	}
+	v := sh.get(a.Name.Value)
+	old := cmdline.Parse(v.text)
+	var kept []string
+	for _, p := range old.Params {
+		if !p.HasValue || !slices.Contains(names, p.Name) {
+			kept = append(kept, old.Raw(p))
+		}
+	}
+	v.text, sh.stripped = strings.Join(kept, " "), append(sh.stripped, names...)
+	return v
+}
+
+func (sh *shell) assign(a *syntax.Assign, v value, earlier []*syntax.Assign) {
+	name, place := a.Name.Value, sh.placeOf(a)
+	v.isSet = true
+	if a.Append {
+		v.text = sh.get(name).text + v.text
+		sh.report(finding.BashOnly, *place, name+"+=", finding.With{"name": name})
+	}
+	if a.Append || a.Index != nil || a.Array != nil {
+		v.doubt = place
+	}
+	follows := ""
+	if len(earlier) > 0 && earlier[0].Name != nil && !strings.HasPrefix(name, "GRUB_") {
+		follows = earlier[0].Name.Value
+	}
+	sh.set(name, v, *place, follows)
+}
+
+func (sh *shell) set(name string, v value, place finding.Place, follows string) {
+	v.doubt = cmp.Or(v.doubt, sh.maybe)
+	if len(v.text) > limit.Cmdline {
+		v.text, sh.err = "", errLongLine
+	}
+	sh.variables[name] = v
+	text := v.text
+	if !strings.HasPrefix(name, "GRUB_") {
+		text = name + "=" + text // it may be a parameter that the shell took for a variable
+	}
+	if strings.HasPrefix(name, grubAlways) || parametersIn(text) != "" {
+		sh.assignments = append(sh.assignments, assignment{name, text, place, follows})
+	}
+}
+
+func (sh *shell) get(name string) value { return sh.variables[name] }
+
+// assignmentOf returns the first assignment that has some text in it, or else the last of all.
+func (sh *shell) assignmentOf(text string) assignment {
+	var a assignment
+	for _, a = range sh.assignments {
+		if strings.Contains(a.text, text) {
+			break
+		}
+	}
+	return a
+}
+
+// expand returns the text of a word in an assignment, where nothing is split or globbed.
+func (sh *shell) expand(parts []syntax.WordPart, isQuoted bool) value {
+	var sum value
+	for _, part := range parts {
+		v := value{doubt: sh.placeOf(part)}
+		switch part := part.(type) {
+		case *syntax.Lit:
+			v = value{text: unescape(part.Value, isQuoted)}
+		case *syntax.SglQuoted:
+			if !part.Dollar && !isQuoted {
+				v = value{text: part.Value}
+			}
+		case *syntax.DblQuoted:
+			if !part.Dollar {
+				v = sh.expand(part.Parts, true)
+			}
+		case *syntax.ParamExp:
+			v = sh.parameter(part, isQuoted)
+		}
+		if len(sum.text) <= limit.Cmdline {
+			sum.text += v.text
+		}
+		sum.doubt = cmp.Or(sum.doubt, v.doubt)
+	}
+	return sum
+}
+
+// unescape removes the backslashes that sh does. Within double quotes they guard only a few characters.
+func unescape(text string, isQuoted bool) string {
+	var b strings.Builder
+	for i := 0; i < len(text); i++ {
+		guardsNext := text[i] == '\\' && i+1 < len(text)
+		if guardsNext && (!isQuoted || strings.IndexByte("$`\"\\", text[i+1]) >= 0) {
+			i++
+		}
+		b.WriteByte(text[i])
+	}
+	return b.String()
+}
+
+// parameter expands $NAME, and ${NAME} with a default, an alternative, or a literal to take off one end.
+func (sh *shell) parameter(p *syntax.ParamExp, isQuoted bool) value {
+	place := sh.placeOf(p)
+	if p.Param == nil || p.Excl || p.Length || p.Index != nil || p.Slice != nil || p.Names != 0 {
+		return value{doubt: place}
+	}
+	name := p.Param.Value
+	v, isShown := sh.variables[name]
+	sh.wasRead[name] = true
+	if !isShown || p.Repl != nil {
+		v.doubt = cmp.Or(v.doubt, place)
+	}
+	if p.Exp == nil {
+		return v
+	}
+
+	isEmpty := !v.isSet || v.text == "" && strings.HasPrefix(p.Exp.Op.String(), ":")
+	operand := func() value {
+		if p.Exp.Word == nil {
+			return value{doubt: v.doubt}
+		}
+		word := sh.expand(p.Exp.Word.Parts, isQuoted)
+		return value{word.text, true, cmp.Or(v.doubt, word.doubt)}
+	}
+	result := v
+	switch p.Exp.Op {
+	case syntax.DefaultUnset, syntax.DefaultUnsetOrNull, syntax.AssignUnset, syntax.AssignUnsetOrNull:
+		if isEmpty || v.text == inherited && operand().text != "" {
+			result = operand()
+		}
+	case syntax.AlternateUnset, syntax.AlternateUnsetOrNull:
+		result = value{doubt: v.doubt}
+		if !isEmpty {
+			result = operand()
+		}
+	case syntax.RemSmallPrefix, syntax.RemLargePrefix, syntax.RemSmallSuffix, syntax.RemLargeSuffix:
+		pattern := operand()
+		result.text, result.doubt = strings.TrimSuffix(v.text, pattern.text), pattern.doubt
+		if strings.HasPrefix(p.Exp.Op.String(), "#") {
+			result.text = strings.TrimPrefix(v.text, pattern.text)
+		}
+		if strings.ContainsAny(pattern.text, "*?["+inherited) || strings.Contains(v.text, inherited) {
+			result.doubt = cmp.Or(result.doubt, place)
+		}
+	default:
+		result.doubt = cmp.Or(v.doubt, place)
+	}
+	// What is inherited may be empty or not. That matters unless the result is the same either way.
+	if v.text == inherited && trim(result.text) != inherited {
+		result.doubt = cmp.Or(result.doubt, place)
+	}
+	if strings.HasSuffix(p.Exp.Op.String(), "=") {
+		sh.set(name, result, *place, "")
+	}
+	return result
+}
+
+func (sh *shell) report(kind finding.Kind, place finding.Place, token string, with finding.With) {
+	before := len(sh.remarks)
+	sh.remark(kind, line{}, token, with)
+	if len(sh.remarks) > before {
+		sh.remarks[before].Place = place
+	}
+}
+
+// passOver reports the parameters in text that are kept from the kernel, if it has any.
+func (sh *shell) passOver(why finding.Kind, at line, text string, with finding.With) {
+	if parametersIn(text) != "" {
+		sh.report(why, finding.Place{Input: sh.script.input, Line: at.number}, parametersIn(text), with)
+	}
+}

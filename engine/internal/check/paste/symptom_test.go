@@ -1,0 +1,7 @@
+package paste
+
+import (
+	"testing"
+)
+
+func TestSymptoms(t *testing.T) { checkShapes(t, "symptom") }

@@ -104,10 +104,10 @@ type Change struct {
 	Summary string   `json:"summary"`
 	Caveats []string `json:"caveats"`
 
-	Set     []string `json:"set"`     // parameters to add; the first is lsm=
+	Set     []string `json:"set"`     // parameters to add; lsm= comes first
 	Unset   []string `json:"unset"`   // names of parameters to take out
 	Cmdline string   `json:"cmdline"` // the whole line with both done; unlike the rest, it may identify the machine
-	Kconfig []string `json:"kconfig"` // lines for a rebuild
+	Kconfig []string `json:"kconfig"` // lines for a rebuild, or for one that programs need to attach
 
 	// ConfigLSM is the config line that makes the new list the default. It is given if the input is a config alone.
 	ConfigLSM string `json:"config_lsm,omitempty"`

@@ -1,9 +1,11 @@
 package advice
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/lsmlab/lsmlab/engine/internal/check/finding"
 	"github.com/lsmlab/lsmlab/engine/internal/check/paste"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/kconfig"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/preset"
@@ -27,6 +29,11 @@ func ask(t testing.TB, name, text string, q Question) *Answer {
 	a, err := Advise(p, q)
 	if err != nil {
 		t.Fatalf("%v:\n%s", err, text)
+	}
+	for _, f := range a.Findings {
+		if !slices.Contains(finding.Codes, f.Code) || strings.Contains(f.Message+f.Fix+a.Verdict, "{") {
+			t.Errorf("an unlisted code, or a sentence that is not filled in: %+v; %s", f, a.Verdict)
+		}
 	}
 	return a
 }

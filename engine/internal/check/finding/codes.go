@@ -1,6 +1,6 @@
 package finding
 
-// Codes lists the code of every kind. A test keeps it in step with them, and with the manual.
+// Codes lists the code of every kind. Tests hold the findings that are raised, and the manual, to it.
 var Codes = []string{
 	"always-active", "ambiguous", "bare-list", "bootconfig-array", "bpf-before-major", "bpf-skips-xattr-check",
 	"built-not-listed", "cannot-attach", "commented-out", "config-differs", "container", "default-security-differs", "drops-default",

@@ -34,6 +34,11 @@ func TestManualStatesEveryLimit(t *testing.T) {
 		"Those definitions":      kib(DefinedSource),
 		"Characters in a name":   DefinedName,
 		"Slots":                  Slots,
+		"One line of a paste":    kib(Line),
+		"Commands settings":      Statements,
+		"Facts of one kind":      Rivals,
+		"Different candidates":   Candidates,
+		"GRUB's settings":        kib(Script),
 		"Machines in a fleet":    Machines,
 		"One stream of hosts":    mib(Stream),
 	} {

@@ -16,6 +16,10 @@ type userCase struct {
 
 	Active, Likely, Suggestion json.RawMessage
 	OrUnknown                  bool `json:"or_unknown"` // null will do in their place
+	OrLikely                   bool `json:"or_likely"`  // Active may be only likely
+
+	MostLines int `json:"most_lines"` // of the text
+	Machines  int // of a fleet
 
 	Codes        []string
 	NotCodes     []string `json:"not_codes"`
@@ -41,7 +45,7 @@ func TestUsersCases(t *testing.T) {
 }
 
 func (c userCase) check(t *testing.T) {
-	command := "check " + strings.Join(c.Args, " ")
+	command := "check '" + strings.Join(c.Args, "' '") + "'"
 	text, _, _ := lsmlab("", command)
 	stdout, stderr, status := lsmlab("", command+" --json")
 	if status > 1 || c.Exit != nil && status != *c.Exit {
@@ -50,6 +54,7 @@ func (c userCase) check(t *testing.T) {
 	var got struct {
 		Active, Likely, Suggestion json.RawMessage
 		Findings                   []struct{ Code string }
+		Machines                   []json.RawMessage
 	}
 	err := json.Unmarshal([]byte(stdout), &got)
 	if err != nil {
@@ -57,6 +62,13 @@ func (c userCase) check(t *testing.T) {
 	}
 
 	compact := func(raw json.RawMessage) string { return strings.Join(strings.Fields(string(raw)), "") }
+	if c.OrLikely && compact(got.Active) == "null" {
+		got.Active = got.Likely
+	}
+	lines := strings.Count(text, "\n")
+	if c.MostLines > 0 && lines > c.MostLines || len(got.Machines) != c.Machines {
+		t.Errorf("%d lines, and %d machines. %s", lines, len(got.Machines), c.Why)
+	}
 	for _, pair := range [][2]json.RawMessage{{got.Active, c.Active}, {got.Likely, c.Likely}, {got.Suggestion, c.Suggestion}} {
 		isExcused := c.OrUnknown && compact(pair[0]) == "null"
 		if pair[1] != nil && compact(pair[0]) != compact(pair[1]) && !isExcused {

@@ -109,6 +109,9 @@ func (m *machine) weighReadings(p *paste.Paste) []Ambiguity {
 		if !choice.IsChosen {
 			m.reportChoice(choice, matters[i] || onlyTogether)
 			isFleet = isFleet || choice.OfMachines && (matters[i] || len(p.Sources) > 1)
+			// Files of two machines mix their facts, so that one's could vouch for the other.
+			isMixed := choice.OfMachines && matters[i] && len(p.Sources) > 1 && m.Observed != nil
+			m.unsure.all = m.unsure.all || isMixed
 		}
 	}
 	if isFleet {
@@ -133,7 +136,7 @@ func (m *machine) reportChoice(c paste.Choice, matters bool) {
 	if matters {
 		kind = finding.Candidate
 	}
-	f := kind.At(c.Candidate.Text, finding.With{"yes": c.Readings[0].ID, "no": c.Readings[1].ID})
+	f := kind.At(c.Candidate.Text, nil)
 	f.Place = c.Candidate.Place
 	m.findings = append(m.findings, f)
 }

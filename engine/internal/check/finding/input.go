@@ -7,7 +7,7 @@ var (
 	Candidate = Kind{
 		Code: "not-understood", Severity: Warning,
 		Message: "This is mentioned outside the files that lsmlab knows, and the answer depends on whether it applies.",
-		Fix:     "If it does, confirm it with the reading applies (or {yes} for this line alone); if not, take {no}.",
+		Fix:     "Confirm it, or rule it out. The reading \"applies\" confirms every such mention.",
 	}
 	HarmlessCandidate = Kind{
 		Code: "not-understood", Severity: Note,

@@ -15,7 +15,7 @@ func (h *Hook) Definition() string {
 	if newest.OwnLoop {
 		sentences = append(sentences, loop(newest))
 	}
-	sentences = append(sentences, newest.Rule)
+	sentences = append(sentences, rule(newest))
 	if len(newest.Guard) > 0 {
 		sentences = append(sentences, builtWith(newest))
 	}
@@ -26,10 +26,12 @@ func calledThrough(h engine.Hook) string { return "The kernel calls it through "
 
 func loop(h engine.Hook) string {
 	if h.OwnLoop {
-		return h.Wrapper + " has a loop of its own, which always makes indirect calls."
+		return "The function that calls it has a loop of its own, which always makes indirect calls."
 	}
-	return h.Wrapper + " has no loop of its own."
+	return "The function that calls it has no loop of its own."
 }
+
+func rule(h engine.Hook) string { return h.Rule }
 
 func builtWith(h engine.Hook) string {
 	if len(h.Guard) == 0 {
@@ -38,28 +40,26 @@ func builtWith(h engine.Hook) string {
 	return "It is built only with CONFIG_" + strings.Join(h.Guard, " and CONFIG_") + "."
 }
 
-// A Difference is how some trees' definition of a hook differs from the newest.
+// A Difference is one way in which some trees' definition of a hook differs from the newest.
 type Difference struct {
-	Where     string       // those trees, in words
-	Declared  *engine.Hook // nil if their LSM_HOOK line is the same
-	Sentences []string
+	Where    string       // those trees, in words
+	Declared *engine.Hook // their LSM_HOOK line, or else
+	Sentence string       // what is true of them
 }
 
-// Differences lists the hook's other definitions, newest first.
+// Differences lists each of them once, newest first.
 func (h *Hook) Differences() []Difference {
 	var all []Difference
 	var catalogs [][]string // parallel to all
 	for _, r := range slices.Backward(h.Releases) {
-		d := differ(r.Hook, h.Newest().Hook)
-		if d.Declared == nil && d.Sentences == nil {
-			continue
+		for _, d := range differ(r.Hook, h.Newest().Hook) {
+			i := slices.IndexFunc(all, func(seen Difference) bool { return reflect.DeepEqual(seen, d) })
+			if i < 0 {
+				i = len(all)
+				all, catalogs = append(all, d), append(catalogs, nil)
+			}
+			catalogs[i] = append(catalogs[i], r.Catalog)
 		}
-		i := slices.IndexFunc(all, func(seen Difference) bool { return reflect.DeepEqual(seen, d) })
-		if i < 0 {
-			i = len(all)
-			all, catalogs = append(all, d), append(catalogs, nil)
-		}
-		catalogs[i] = append(catalogs[i], r.Catalog)
 	}
 	for i := range all {
 		all[i].Where = h.book.which(catalogs[i])
@@ -67,24 +67,18 @@ func (h *Hook) Differences() []Difference {
 	return all
 }
 
-func differ(older, newest engine.Hook) Difference {
-	var d Difference
+func differ(older, newest engine.Hook) []Difference {
+	var all []Difference
 	if older.Type != newest.Type || older.Default != newest.Default || !slices.Equal(older.Params, newest.Params) {
-		d.Declared = &engine.Hook{Name: older.Name, Type: older.Type, Default: older.Default, Params: older.Params}
+		line := engine.Hook{Name: older.Name, Type: older.Type, Default: older.Default, Params: older.Params}
+		all = append(all, Difference{Declared: &line})
 	}
-	if older.Wrapper != newest.Wrapper {
-		d.Sentences = append(d.Sentences, calledThrough(older))
+	for _, say := range []func(engine.Hook) string{calledThrough, loop, rule, builtWith} {
+		if say(older) != say(newest) {
+			all = append(all, Difference{Sentence: say(older)})
+		}
 	}
-	if older.OwnLoop != newest.OwnLoop {
-		d.Sentences = append(d.Sentences, loop(older))
-	}
-	if older.Rule != newest.Rule {
-		d.Sentences = append(d.Sentences, older.Rule)
-	}
-	if !slices.Equal(older.Guard, newest.Guard) {
-		d.Sentences = append(d.Sentences, builtWith(older))
-	}
-	return d
+	return all
 }
 
 // NewestTree names the newest tree that has the hook.

@@ -60,8 +60,8 @@ func (b *Book) Coverage() string {
 }
 
 // Authorship goes wherever a hook's sentences are shown.
-const Authorship = "A language model wrote what is said of when a hook fires, and read it against the hook's callers " +
-	"in Linux 7.3. Check the source before a policy relies on it."
+const Authorship = "A language model wrote what is said of when a hook fires, and checked it against Linux 7.3 " +
+	"only. Read the source before a policy relies on it."
 
 func isUbuntu(catalog string) bool { return strings.HasSuffix(catalog, "-ubuntu") }
 

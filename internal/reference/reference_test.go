@@ -21,17 +21,17 @@ func TestOnlyWhatDiffersIsADifference(t *testing.T) {
 		t.Errorf("file_open differs in %+v", got)
 	}
 	got := b.Hook("inode_listsecurity").Differences()
-	if len(got) != 1 || got[0].Declared.Params[1] != "char *buffer" || got[0].Sentences != nil ||
+	if len(got) != 1 || got[0].Declared.Params[1] != "char *buffer" || got[0].Sentence != "" ||
 		!strings.HasSuffix(got[0].Where, "but 7.2.13 and 7.3.8") {
 		t.Errorf("inode_listsecurity differs in %+v", got)
 	}
 	for _, h := range b.Hooks {
+		said := h.Definition()
 		for _, d := range h.Differences() {
-			for _, sentence := range d.Sentences {
-				if strings.Contains(h.Definition(), sentence) {
-					t.Errorf("%s says %q twice", h.Name, sentence)
-				}
+			if d.Sentence != "" && strings.Contains(said, d.Sentence) {
+				t.Errorf("%s says %q twice", h.Name, d.Sentence)
 			}
+			said += d.Sentence
 		}
 	}
 }

@@ -39,7 +39,7 @@ func (l *layout) Table(t sheet.Table) {
 }
 
 func cellWidth(c sheet.Cell) float64 {
-	total := width(cellClass(c, "bold"), c.Text) + 1
+	total := width(cellClass(c, "bold"), c.Phrase()) + 1
 	for _, lsm := range c.Modules {
 		total += chipWidth(lsm) + chipGap
 	}
@@ -68,7 +68,7 @@ func (l *layout) row(t sheet.Table, widths []float64, cells []sheet.Cell, class 
 }
 
 func (l *layout) cell(c sheet.Cell, class string, x, room float64, isNumber bool) {
-	for _, line := range wrap(class, room, c.Text) {
+	for _, line := range wrap(class, room, c.Phrase()) {
 		if isNumber {
 			l.add(anchored("end", label(class, x+room, l.y+leading/2, line)))
 		} else {

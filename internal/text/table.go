@@ -7,8 +7,31 @@ import (
 	"github.com/lsmlab/lsmlab/internal/sheet"
 )
 
-// Table lays a table out in lines. If it is too wide, its last column wraps.
+// Table lays a table out in lines. If it is too wide, its cells' details go beneath them, and its last column wraps.
 func Table(t sheet.Table) []string {
+	lines := layOut(t)
+	isTooWide := func(line string) bool { return width(line) > Width }
+	if len(lines) == len(t.Rows)+1 && !slices.ContainsFunc(lines, isTooWide) {
+		return lines
+	}
+	stacked := sheet.Table{Columns: t.Columns}
+	for _, cells := range t.Rows {
+		above, beneath := slices.Clone(cells), make([]sheet.Cell, len(cells))
+		for i, c := range cells {
+			above[i].Detail = ""
+			if c.Detail != "" {
+				beneath[i].Text = "(" + c.Detail + ")"
+			}
+		}
+		stacked.Add(above...)
+		if slices.ContainsFunc(beneath, func(c sheet.Cell) bool { return c.Text != "" }) {
+			stacked.Add(beneath...)
+		}
+	}
+	return layOut(stacked)
+}
+
+func layOut(t sheet.Table) []string {
 	rows, widths := make([][]string, 1, len(t.Rows)+1), make([]int, len(t.Columns))
 	for _, c := range t.Columns {
 		rows[0] = append(rows[0], c.Title)

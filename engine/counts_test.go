@@ -74,3 +74,46 @@ func TestCountsOfAWebServer(t *testing.T) {
 		t.Errorf("%v calls were read; notes: %v; unpriced: %v", calls, c.Notes, c.Unpriced)
 	}
 }
+
+func TestHooksOfSystemCallsAreNotCounts(t *testing.T) {
+	c := priceCounts(t, engine.Scenario{}, "calls syscall\n1000 openat\n")
+	for _, hook := range c.Hooks {
+		mayNotFire := hook.Traced.Least == 0 && hook.Static.Low == 0
+		if hook.Calls != 0 || mayNotFire != slices.Contains(createOnly, hook.Name) {
+			t.Errorf("%s: %v calls, and by the traces %v", hook.Name, hook.Calls, hook.Traced)
+		}
+	}
+}
+
+// createOnly are the hooks that openat fires only when it creates a file.
+var createOnly = []string{"path_mknod", "inode_create", "inode_alloc_security", "inode_init_security", "d_instantiate"}
+
+func TestCountsGiveCallsOnEveryArchitecture(t *testing.T) {
+	const line, counted = "lsm=selinux,bpf", "@[security_file_open]: 10"
+	const arm = "amazonlinux-2023-arm64"
+	for _, c := range []struct {
+		preset, dispatch string
+		indirect         float64
+	}{
+		{"debian-6.1", engine.List, 20},
+		{"debian-6.1", engine.Static, 0},
+		{arm, engine.List, 20},
+		{arm, engine.Static, 20},
+	} {
+		got := priceCounts(t, engine.Scenario{Preset: c.preset, Dispatch: c.dispatch, Cmdline: line}, counted)
+		calls := [3]float64{got.Calls.Hooks.Mean, got.Calls.Callbacks.Mean, got.Calls.Indirect.Mean}
+		hasCycles := c.preset != arm
+		if calls != [3]float64{10, 20, c.indirect} || got.HasCycles != hasCycles || (got.List.Cycles > 0) != hasCycles {
+			t.Errorf("%v: %v, and %v cycles", c, calls, got.List.Cycles)
+		}
+	}
+}
+
+func TestCountsPriceAnIdleBPFAndBothStates(t *testing.T) {
+	const counted = "calls syscall\n1000 stat\n300 read\n"
+	with := priceCounts(t, engine.Scenario{Cmdline: "lsm=apparmor,bpf"}, counted)
+	without := priceCounts(t, engine.Scenario{Cmdline: "lsm=apparmor"}, counted)
+	cold := priceCounts(t, engine.Scenario{Cmdline: "lsm=apparmor", Caches: engine.Cold}, counted)
+	expectCycles(t, "what bpf adds", with.IdleBPF.List.Cycles, with.List.Cycles-without.List.Cycles)
+	expectCycles(t, "the cold total", without.With(engine.Cold).Static.Cycles, cold.Static.Cycles)
+}

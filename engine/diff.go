@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,7 +16,11 @@ import (
 
 // Diff compares two scenarios. The hook whose code it compares is b's, or else
 // a's; if neither names one, it is one that differs. An error names its side, A or B.
-func Diff(a, b Scenario) (Difference, error) {
+func Diff(a, b Scenario) (Difference, error) { return DiffOn(a, b, nil, nil) }
+
+// DiffOn is [Diff] on the given machines, and for a workload. Of each machine only its Machine, CPU and Profile
+// matter; with none, each side is on its own. The counts are as for [PriceCounts], or nil.
+func DiffOn(a, b Scenario, machines []Scenario, counts []byte) (Difference, error) {
 	var c comparison
 	var err error
 	for i, s := range []Scenario{a, b} {
@@ -27,12 +32,16 @@ func Diff(a, b Scenario) (Difference, error) {
 		c.tables[i] = c.kernels[i].table()
 	}
 	c.Notes = []string{}
+	err = c.makeAlike()
+	if err != nil {
+		return Difference{}, err
+	}
 	c.modules()
 	c.findings()
 	c.answers()
 	c.hooks()
 	c.sizes()
-	err = cmp.Or(c.costs(), c.code())
+	err = cmp.Or(c.code(), c.costs(machines, counts))
 	if err != nil {
 		return Difference{}, err
 	}
@@ -48,15 +57,16 @@ type comparison struct {
 	given   [2]Scenario
 	kernels [2]*kernel
 	tables  [2]*dispatch.Table // each in the design that its scenario chose
+	alike   [2]*kernel         // as they are called and counted
 }
 
 func (c *comparison) note(sentence string) { c.Notes = append(c.Notes, sentence) }
 
 func (c *comparison) modules() {
-	a, b := c.kernels[0].order.Active(), c.kernels[1].order.Active()
-	c.Gained = diff.Only(b, a)
-	c.Lost = diff.Only(a, b)
-	c.Moved = diff.Moved(a, b)
+	a, b := c.kernels[0], c.kernels[1]
+	c.Gained = diff.Only(b.running(), a.running())
+	c.Lost = diff.Only(a.running(), b.running())
+	c.Moved = diff.Moved(a.order.Active(), b.order.Active())
 }
 
 func (c *comparison) findings() {
@@ -87,14 +97,18 @@ func unmatched(findings, others []Finding) []Finding {
 }
 
 func (c *comparison) answers() {
-	a, b := c.tables[0], c.tables[1]
+	a, b := c.alike[0].table(), c.alike[1].table()
 	programmed := diff.Common(a, b, func(was, now *dispatch.Hook) bool {
 		return len(was.Programs)+len(now.Programs) > 0
 	})
+	unanswered := diff.Common(a, b, diff.Unanswered)
 	c.AnswersChanged, c.Answers = []string{}, []AnswerChange{}
 	for _, change := range dispatch.Compare(a, b) {
 		if slices.Contains(programmed, change.Hook) {
 			continue // a program is a policy
+		}
+		if slices.Contains(unanswered, change.Hook) {
+			continue
 		}
 		answer := AnswerChange{Hook: change.Hook, ByStub: change.ByStub}
 		answer.By = [2]string{change.Before.By, change.After.By}
@@ -109,8 +123,10 @@ func (c *comparison) answers() {
 		c.note("A callback is taken to allow by returning 0, though a real one may decline to answer.")
 	}
 	results := diff.Common(a, b, func(was, now *dispatch.Hook) bool {
-		before, after := dispatch.Call(was, c.given[0].Return), dispatch.Call(now, c.given[1].Return)
-		return was.Void == now.Void && before.Result != after.Result
+		before, after := dispatch.Ask(was, c.given[0].Return), dispatch.Ask(now, c.given[1].Return)
+		hasProgram := len(was.Programs)+len(now.Programs) > 0
+		isTold := before != dispatch.Ask(was, nil) || after != dispatch.Ask(now, nil)
+		return was.Void == now.Void && before.Result != after.Result && (hasProgram || isTold)
 	})
 	c.ResultsChanged = diff.Only(results, c.AnswersChanged)
 }
@@ -150,10 +166,9 @@ func (c *comparison) sizes() {
 		c.Footprint[i] = Size(total)
 		sources[i] = k.footprintSource(t)
 	}
-	if sources[0] == sources[1] {
-		c.note(sources[0])
-	} else {
-		c.note("The footprints are not alike in kind. A: " + sources[0] + " B: " + sources[1])
+	c.FootprintNote = sources[0]
+	if sources[0] != sources[1] {
+		c.FootprintNote = "The footprints are not alike in kind. A: " + sources[0] + " B: " + sources[1]
 	}
 }
 
@@ -256,7 +271,8 @@ func (c *comparison) judge() {
 
 	remarks := len(c.Findings) + len(c.Resolved) + len(c.HooksRedefined)
 	sameSize := c.tables[0].Slots == c.tables[1].Slots && c.Footprint[0] == c.Footprint[1]
-	sameCost := !slices.ContainsFunc(c.Costs, CPUChange.Differs)
+	sameCalls := maps.Equal(c.Sides[0].Calls, c.Sides[1].Calls)
+	sameCost := sameCalls && !slices.ContainsFunc(c.Costs, CPUChange.Differs)
 	sameCode := !slices.ContainsFunc(c.Hook.Lines, ListingLine.Differs)
 	c.Same = !c.Behaviour && remarks == 0 && sameSize && sameCost && sameCode
 }

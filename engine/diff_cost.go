@@ -4,44 +4,59 @@ import (
 	"slices"
 
 	"github.com/lsmlab/lsmlab/engine/internal/cost"
+	"github.com/lsmlab/lsmlab/engine/internal/cost/counts"
 	"github.com/lsmlab/lsmlab/engine/internal/cost/workload"
-	"github.com/lsmlab/lsmlab/engine/internal/kernel/mitigation"
+	"github.com/lsmlab/lsmlab/engine/internal/diff"
+	"github.com/lsmlab/lsmlab/engine/internal/kernel/catalog"
+	"github.com/lsmlab/lsmlab/engine/internal/reference"
 )
 
-// Differs reports whether any operation's cost changes on the CPU.
+// Differs reports whether any operation's cost changes on the machine.
 func (c CPUChange) Differs() bool {
 	return slices.ContainsFunc(c.Operations, func(op CostChange) bool { return op.Cycles != 0 || op.Nanoseconds != 0 })
 }
 
-// costs prices every operation in both kernels, on every CPU.
-func (c *comparison) costs() error {
+// countsName is the name of a workload that the user counted.
+const countsName = "counts"
+
+// costs counts the calls of every operation in both kernels, and prices them on every machine.
+func (c *comparison) costs(machines []Scenario, data []byte) error {
+	work := c.operations()
+	c.Untraced = c.untraced()
+	if data != nil {
+		counted, err := c.counted(data)
+		if err != nil {
+			return err
+		}
+		work = append(work, counted)
+	}
+	for side, k := range c.alike {
+		c.Sides[side].Calls = map[string]Calls{}
+		for _, w := range work {
+			c.Sides[side].Calls[w.Name] = k.calls(w.Sides[side])
+		}
+	}
+
 	c.Costs = []CPUChange{}
-	for i, k := range c.kernels {
+	for side, k := range c.alike {
 		if k.noCode != nil {
-			c.note("Costs are not compared. " + sideNames[i] + ": " + sentence(k.noCode))
+			c.note("There are no cycles, since " + sideNames[side] + " is not for x86-64.")
 			return nil
 		}
 	}
-	pricers := [2]*pricer{newPricer(c.kernels[0]), newPricer(c.kernels[1])}
-	own := [2]*cost.Profile{c.kernels[0].profile, c.kernels[1].profile}
-	var pairs [][2]*cost.Profile
+	pricers := [2]*diff.Pricer{c.alike[0].pricer(), c.alike[1].pricer()}
+	chosen, err := c.chosen(machines)
+	if err != nil {
+		return err
+	}
+	all := slices.Clone(chosen)
 	for _, p := range cost.Profiles {
-		pairs = append(pairs, [2]*cost.Profile{p, p})
-	}
-	builtIn := slices.Contains(pairs, own)
-	if !builtIn {
-		pairs = append(pairs, own)
-	}
-	for _, pair := range pairs {
-		change := CPUChange{CPU: pair[0].Name, Title: pair[0].Title, Chosen: pair == own}
-		if change.Chosen && !builtIn {
-			change.CPU = "own"
+		if both := [2]*cost.Profile{p, p}; !slices.Contains(chosen, both) {
+			all = append(all, both)
 		}
-		if pair[0].Title != pair[1].Title {
-			change.Title += " for A and " + pair[1].Title + " for B"
-		}
-		var err error
-		change.Operations, err = operationChanges(pricers, pair)
+	}
+	for i, cpus := range all {
+		change, err := c.priceOn(diff.On(pricers, cpus), work, i < len(chosen))
 		if err != nil {
 			return err
 		}
@@ -50,67 +65,113 @@ func (c *comparison) costs() error {
 	return nil
 }
 
-func operationChanges(pricers [2]*pricer, cpus [2]*cost.Profile) ([]CostChange, error) {
-	changes := make([]CostChange, len(pricers[0].operations))
-	for side, p := range pricers {
-		estimates, err := p.price(cpus[side])
+func (k *kernel) pricer() *diff.Pricer {
+	return diff.NewPricer(k.meter(), k.table(), k.Build, k.line)
+}
+
+func (c *comparison) operations() (all []diff.Work) {
+	a, b := workload.All(c.kernels[0].Catalog), workload.All(c.kernels[1].Catalog)
+	for i := range a {
+		all = append(all, diff.Work{Name: a[i].Name, Sides: [2]counts.Uses{usesOf(a[i]), usesOf(b[i])}})
+	}
+	return all
+}
+
+func usesOf(op workload.Operation) counts.Uses {
+	var hooks []string
+	for _, fire := range op.Fires {
+		hooks = append(hooks, slices.Repeat([]string{fire.Hook}, fire.Count)...)
+	}
+	return counts.Once(op.Name, hooks...)
+}
+
+// untraced lists the hooks that change and that the traced kernels lack: a newer release's, a vendor's or the user's.
+func (c *comparison) untraced() []string {
+	changed := slices.Concat(c.HooksAdded, c.HooksRemoved, diff.Common(c.tables[0], c.tables[1], diff.Recalled))
+	slices.Sort(changed)
+	isTraced := func(hook string) bool {
+		_, inOlder := reference.NameIn(catalog.Named(reference.OlderTrace), hook)
+		_, inNewer := reference.NameIn(catalog.Named(reference.NewerTrace), hook)
+		return inOlder || inNewer
+	}
+	return append([]string{}, slices.DeleteFunc(changed, isTraced)...)
+}
+
+// counted reads the user's workload, and says what of it is unknown.
+func (c *comparison) counted(data []byte) (diff.Work, error) {
+	summary, err := readCounts(data)
+	if err != nil {
+		return diff.Work{}, err
+	}
+	a, b := summary.Uses(c.kernels[0].Catalog), summary.Uses(c.kernels[1].Catalog)
+	for i := range a {
+		if len(a[i].Ways)+len(b[i].Ways) == 0 {
+			c.Unpriced = append(c.Unpriced, a[i].Name)
+		}
+	}
+	if summary.Gap != "" {
+		c.note(string(summary.Gap))
+	}
+	if summary.OfHooks {
+		// The kernel that was measured cannot have counted a hook that it lacks.
+		oneSided := slices.Concat(c.HooksAdded, c.HooksRemoved)
+		c.Untraced = diff.Only(oneSided, slices.Concat(a, b).Hooks())
+		slices.Sort(c.Untraced)
+	}
+	return diff.Work{Name: countsName, Sides: [2]counts.Uses{a, b}}, nil
+}
+
+// chosen returns each side's prices on each machine that was named, or else on its own.
+func (c *comparison) chosen(machines []Scenario) (all [][2]*cost.Profile, err error) {
+	if len(machines) == 0 {
+		a, b := c.kernels[0].profile, c.kernels[1].profile
+		if *a == *b {
+			b = a
+		}
+		return [][2]*cost.Profile{{a, b}}, nil
+	}
+	for _, machine := range machines {
+		p, err := machine.profile()
 		if err != nil {
 			return nil, err
 		}
-		for i, estimate := range estimates {
-			changes[i].Name = p.operations[i].Name
-			changes[i].Estimates[side] = Estimate(estimate)
+		if both := [2]*cost.Profile{p, p}; !slices.Contains(all, both) {
+			all = append(all, both)
 		}
 	}
-	for i := range changes {
-		a, b := changes[i].Estimates[0].Cycles, changes[i].Estimates[1].Cycles
-		changes[i].Cycles = cost.Round(b - a)
-		changes[i].Nanoseconds = cost.Round(b/cpus[1].GHz - a/cpus[0].GHz)
+	return all, nil
+}
+
+func (c *comparison) priceOn(m *diff.Machine, work []diff.Work, isChosen bool) (CPUChange, error) {
+	a, b := m.CPUs[0], m.CPUs[1]
+	change := CPUChange{CPU: "own", Title: a.Title, Chosen: isChosen}
+	change.Mitigations = [2]string{m.Mitigations[0].String(), m.Mitigations[1].String()}
+	if a == b && slices.Contains(cost.Profiles, a) {
+		change.CPU = a.Name
 	}
-	return changes, nil
-}
-
-// A pricer prices one kernel's operations on many CPUs. Those that get the same mitigations run the same code.
-type pricer struct {
-	*kernel
-	operations []workload.Operation
-	counts     map[pricedCall]cost.Counts
-}
-
-type pricedCall struct {
-	hook     string
-	indirect mitigation.Indirect
-	returns  mitigation.Return
-}
-
-func newPricer(k *kernel) *pricer {
-	return &pricer{k, workload.All(k.Catalog), map[pricedCall]cost.Counts{}}
-}
-
-// price returns each operation's cost on a CPU, as Workloads would.
-func (p *pricer) price(cpu *cost.Profile) ([]cost.Estimate, error) {
-	m := p.meter()
-	m.Profile = cpu
-	m.Mitigations = mitigation.Select(cpu.CPU, p.Config, p.Release, p.line)
-	t := p.table()
-	estimates := make([]cost.Estimate, len(p.operations))
-	for i, op := range p.operations {
-		for _, fire := range op.Fires {
-			h, err := t.Hook(fire.Hook)
-			if err != nil {
-				continue // not built, so not called
-			}
-			call := pricedCall{fire.Hook, m.Mitigations.Indirect, m.Mitigations.Return}
-			counts, seen := p.counts[call]
-			if !seen {
-				counts, err = m.Count(t, h)
-				if err != nil {
-					return nil, err
-				}
-				p.counts[call] = counts
-			}
-			estimates[i] = estimates[i].Plus(fire.Count, cpu.Estimate(counts).Rounded())
+	switch {
+	case a.Title != b.Title:
+		change.Title += " for A and " + b.Title + " for B"
+	case a.StandsIn:
+		change.Title += ", the nearest known"
+	}
+	price := func(w diff.Work) CostChange {
+		sides, delta := m.Price(w)
+		time := cost.Round(sides[1].Cycles/b.GHz - sides[0].Cycles/a.GHz)
+		return CostChange{w.Name, [2]Estimate{Estimate(sides[0]), Estimate(sides[1])}, Estimate(delta), time}
+	}
+	for _, w := range work {
+		if w.Name == countsName {
+			change.Counts = new(price(w))
+		} else {
+			change.Operations = append(change.Operations, price(w))
 		}
 	}
-	return estimates, nil
+	if isChosen {
+		for _, hook := range c.Untraced {
+			once := counts.Once(hook, hook)
+			change.Untraced = append(change.Untraced, price(diff.Work{Name: hook, Sides: [2]counts.Uses{once, once}}))
+		}
+	}
+	return change, m.Err
 }

@@ -8,7 +8,7 @@ type Difference struct {
 	Behaviour bool    `json:"behaviour_differs"`
 	Sides     [2]Side `json:"sides"`
 
-	Gained []string `json:"gained"` // active modules, in B's order
+	Gained []string `json:"gained"` // modules that run, in B's order
 	Lost   []string `json:"lost"`   // in A's order
 	Moved  []string `json:"moved"`  // the fewest whose moving explains the new order, sorted
 
@@ -25,12 +25,20 @@ type Difference struct {
 	CallbacksAdded   []HookCallback `json:"callbacks_added"` // a callback whose key is off counts as absent
 	CallbacksRemoved []HookCallback `json:"callbacks_removed"`
 
-	Slots     [2]*int `json:"slots"`     // nil for lists
-	Footprint [2]Size `json:"footprint"` // each in its own design
+	Slots         [2]*int `json:"slots"`     // nil for lists
+	Footprint     [2]Size `json:"footprint"` // each in its own design
+	FootprintNote string  `json:"footprint_note"`
 
-	Costs []CPUChange `json:"costs"` // empty unless both kernels are for x86-64
-	Hook  HookChange  `json:"hook"`
-	Notes []string    `json:"notes"` // assumptions of the comparison itself
+	// Costs has the machines that were named, and then the other built-in ones.
+	// It is empty unless both kernels are for x86-64.
+	Costs []CPUChange `json:"costs"`
+
+	// Untraced lists the hooks that change, but that fire an unknown number of times. No total includes them.
+	Untraced []string `json:"untraced"`
+	Unpriced []string `json:"unpriced,omitempty"` // what was counted, but has no known hooks
+
+	Hook  HookChange `json:"hook"`
+	Notes []string   `json:"notes"` // assumptions of the comparison itself
 }
 
 // A Side is one of the two kernels.
@@ -41,6 +49,8 @@ type Side struct {
 	Active   []string `json:"active"`
 	Link     string   `json:"link"`
 	Notes    []string `json:"notes"` // its assumptions
+
+	Calls map[string]Calls `json:"calls"` // by operation, and under "counts" for those that were given
 
 	Report *Report `json:"-"` // for the hook in Difference.Hook; its lanes are empty if this side lacks that
 }
@@ -60,20 +70,24 @@ type HookCallback struct {
 	Callback string `json:"callback"`
 }
 
-// A CPUChange is the cost of each operation on one CPU, with each kernel in its own design.
+// A CPUChange is what dispatch costs on one machine, with each kernel in its own design.
 type CPUChange struct {
-	CPU        string       `json:"cpu"` // one of Choices().CPUs, or "own" for any other, or for two
-	Title      string       `json:"title"`
-	Chosen     bool         `json:"chosen"` // it is the scenarios' own
+	CPU         string    `json:"cpu"` // one of Choices().CPUs, or "own" for any other, or for two
+	Title       string    `json:"title"`
+	Mitigations [2]string `json:"mitigations"` // in a few words
+	Chosen      bool      `json:"chosen"`      // it was named, or is the scenarios' own
+
 	Operations []CostChange `json:"operations"`
+	Counts     *CostChange  `json:"counts,omitempty"`   // if some were given
+	Untraced   []CostChange `json:"untraced,omitempty"` // on a chosen machine, one call of each such hook
 }
 
-// A CostChange is one operation's dispatch in each kernel. A positive change means that B is dearer.
+// A CostChange is one thing's dispatch in each kernel. Its Estimate is the change: positive if B is dearer.
 type CostChange struct {
-	Name        string      `json:"name"`
-	Estimates   [2]Estimate `json:"estimates"`
-	Cycles      float64     `json:"cycles"`
-	Nanoseconds float64     `json:"nanoseconds"`
+	Name      string      `json:"name"`
+	Estimates [2]Estimate `json:"estimates"`
+	Estimate
+	Nanoseconds float64 `json:"nanoseconds"`
 }
 
 // A HookChange is one hook's running code in both kernels.

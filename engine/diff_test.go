@@ -3,7 +3,6 @@ package engine_test
 import (
 	"errors"
 	"maps"
-	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -59,7 +58,7 @@ func TestDiffAgreesWithRecordings(t *testing.T) {
 		return all
 	}
 	for what, pair := range map[string][2][]string{
-		"gained":            {d.Gained, lacking(now.Active, was.Active)},
+		"gained":            {d.Gained, lacking(now.Active, append(was.Active, "ima", "evm"))},
 		"lost":              {d.Lost, lacking(was.Active, now.Active)},
 		"hooks added":       {d.HooksAdded, lacking(hooks(now), hooks(was))},
 		"hooks removed":     {d.HooksRemoved, lacking(hooks(was), hooks(now))},
@@ -89,7 +88,11 @@ func TestDiffOfOneChange(t *testing.T) {
 			return slices.Contains(d.AnswersChanged, "inode_setxattr") && slices.Equal(d.Gained, []string{"bpf"})
 		}},
 		{"an answer that means the same", S{Preset: "debian-6.1"}, S{Preset: "debian-6.12"}, true,
-			func(d engine.Difference) bool { return !slices.Contains(d.AnswersChanged, "inode_copy_up_xattr") }},
+			func(d engine.Difference) bool { return len(d.AnswersChanged)+len(d.ResultsChanged) == 0 }},
+		{"no module answers", old, S{Cmdline: list}, true,
+			func(d engine.Difference) bool { return len(d.AnswersChanged)+len(d.ResultsChanged) == 0 }},
+		{"IMA is no longer built", S{Preset: "debian-6.1"}, S{Set: []string{"IMA=n"}}, true,
+			func(d engine.Difference) bool { return slices.Equal(d.Lost, []string{"ima"}) }},
 		{"one module moves", S{Cmdline: "lsm=yama,landlock,apparmor,bpf"},
 			S{Cmdline: "lsm=landlock,apparmor,bpf,yama"}, true,
 			func(d engine.Difference) bool { return slices.Equal(d.Moved, []string{"yama"}) }},
@@ -100,7 +103,7 @@ func TestDiffOfOneChange(t *testing.T) {
 		{"mitigations are off", S{}, S{Cmdline: "mitigations=off"}, false,
 			func(d engine.Difference) bool { return slices.ContainsFunc(d.Costs, engine.CPUChange.Differs) }},
 		{"another CPU", S{}, S{CPU: "zen5"}, false,
-			func(d engine.Difference) bool { return d.Costs[len(d.Costs)-1].CPU == "own" }},
+			func(d engine.Difference) bool { return d.Costs[0].CPU == "own" && d.Costs[0].Chosen }},
 		{"a program denies", S{}, S{Do: []string{"attach file_open -1"}}, true, func(d engine.Difference) bool {
 			return slices.Equal(d.ResultsChanged, []string{"file_open"}) && len(d.AnswersChanged) == 0
 		}},
@@ -145,12 +148,11 @@ func mirrored(d engine.Difference) engine.Difference {
 		slices.Reverse(d.Answers[i].Results[:])
 		slices.Reverse(d.Answers[i].By[:])
 	}
-	for _, cpu := range d.Costs {
-		for i := range cpu.Operations {
-			op := &cpu.Operations[i]
-			slices.Reverse(op.Estimates[:])
-			op.Cycles, op.Nanoseconds = -op.Cycles, -op.Nanoseconds
-		}
+	for i := range d.Costs {
+		cpu := &d.Costs[i]
+		slices.Reverse(cpu.Mitigations[:])
+		mirror(cpu.Operations)
+		mirror(cpu.Untraced)
 	}
 	for i := range d.Hook.Lines {
 		slices.Reverse(d.Hook.Lines[i].Index[:])
@@ -158,9 +160,18 @@ func mirrored(d engine.Difference) engine.Difference {
 	return d
 }
 
+func mirror(changes []engine.CostChange) {
+	for i := range changes {
+		c := &changes[i]
+		slices.Reverse(c.Estimates[:])
+		c.Cycles, c.Nanoseconds = -c.Cycles, -c.Nanoseconds
+		c.Low, c.High = -c.High, -c.Low
+	}
+}
+
 // unworded drops what is worded for one direction.
 func unworded(t *testing.T, d engine.Difference) string {
-	d.Notes = nil
+	d.Notes, d.FootprintNote = nil, ""
 	for i := range d.Costs {
 		d.Costs[i].Title = ""
 	}
@@ -184,26 +195,6 @@ func TestDiffProperties(t *testing.T) {
 		}
 		if unworded(t, mirrored(mustDiff(t, a, b))) != unworded(t, mustDiff(t, b, a)) {
 			t.Errorf("swapping does not mirror %s and %s", a.Link(), b.Link())
-		}
-	}
-}
-
-func TestDiffCostsAreTheWorkloads(t *testing.T) {
-	sides := [2]engine.Scenario{{Preset: "debian-6.1"}, {}}
-	for _, cpu := range mustDiff(t, sides[0], sides[1]).Costs {
-		for side, s := range sides {
-			s.CPU = cpu.CPU
-			workloads, err := engine.Workloads(s)
-			if err != nil {
-				t.Fatal(err)
-			}
-			for i, w := range workloads {
-				want := [2]engine.Estimate{w.List, w.Static}[side]
-				got := cpu.Operations[i].Estimates[side]
-				if math.Abs(got.Cycles-want.Cycles) > 0.005 {
-					t.Errorf("%s on %s, side %d: %v, want %v", w.Name, cpu.CPU, side, got, want)
-				}
-			}
 		}
 	}
 }

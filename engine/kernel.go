@@ -61,6 +61,7 @@ func boot(s Scenario) (*kernel, error) {
 	k.scenario.CPU = k.profile.Name
 	k.Notes = append(k.Notes, k.machineNotes()...)
 	k.mitigations = mitigation.Select(k.profile.CPU, b.Config, b.Release, k.line)
+	k.order = order.Boot(k.Catalog, k.Release, k.Config, k.line)
 	err = k.bind()
 	if err != nil {
 		return nil, err
@@ -95,9 +96,8 @@ func newKernel(s Scenario, b *build.Build) *kernel {
 	return k
 }
 
-// bind orders the modules, registers their callbacks in both designs, and then does what happens at run time.
+// bind registers the modules' callbacks in both designs, and then does what happens at run time.
 func (k *kernel) bind() error {
-	k.order = order.Boot(k.Catalog, k.Release, k.Config, k.line)
 	k.list = dispatch.Bind(k.Build, k.order, false, dispatch.Always)
 	k.static = dispatch.Bind(k.Build, k.order, true, dispatch.Keys(k.scenario.BPFKeys))
 	for _, action := range k.scenario.Do {

@@ -131,7 +131,7 @@ func (k *kernel) describeSymbol(name string, s perf.Symbol) PerfSymbol {
 	described := PerfSymbol{Name: name, Kind: string(s.Kind), Module: s.Module, Hook: s.Hook, Meaning: s.Meaning}
 	switch s.Kind {
 	case perf.Wrapper:
-		described.Setting = "fewer modules in lsm="
+		described.Setting = "fewer modules in lsm=; before 6.12, a kernel with static calls"
 	case perf.Callback, perf.Stub, perf.Helper:
 		described.Setting = k.settingOf(s.Module)
 	case perf.Program:

@@ -14,10 +14,17 @@ func setupCost(c *cli, flags *flag.FlagSet) func([]string) error {
 	workload := flags.String("workload", "", "price the operation of this `NAME` instead of a hook; all lists them")
 	ns := flags.Float64("ns", 0, "the operation's whole `TIME` in nanoseconds, for dispatch's share of it")
 	counts := c.countsFlags(flags)
+	perf := flags.String("perf", "", "explain a `FILE` of what perf report or perf top printed, or -")
 	return func(args []string) error {
 		measured, err := counts()
 		if err != nil {
 			return err
+		}
+		if isGiven(flags, "perf") {
+			if len(args) > 0 || *workload != "" || *ns != 0 || measured != nil {
+				return errors.New("--perf explains a whole profile, so it takes no hook, --workload, --ns or --counts")
+			}
+			return c.explainPerf(scenario, *perf)
 		}
 		if measured != nil {
 			if len(args) > 0 || *workload != "" || *ns != 0 {

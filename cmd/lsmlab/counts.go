@@ -4,14 +4,23 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"strings"
 
 	"github.com/lsmlab/lsmlab/engine"
 	"github.com/lsmlab/lsmlab/internal/figure"
 	"github.com/lsmlab/lsmlab/internal/sheet"
+	"github.com/lsmlab/lsmlab/internal/view"
 )
+
+// isGiven tells an empty value, as an unset shell variable leaves, from a flag that was left out.
+func isGiven(flags *flag.FlagSet, name string) (given bool) {
+	flags.Visit(func(f *flag.Flag) { given = given || f.Name == name })
+	return given
+}
 
 // A measurement is what a tool counted, and for how long.
 type measurement struct {
+	path    string
 	data    []byte
 	seconds float64 // 0 if not given
 }
@@ -21,14 +30,12 @@ func (c *cli) countsFlags(flags *flag.FlagSet) func() (*measurement, error) {
 	path := flags.String("counts", "", "price a `FILE` of what strace -c, perf trace -s or bpftrace counted, or -")
 	seconds := flags.Float64("seconds", 0, "how many `SECONDS` the counts cover, for dispatch's share of one core")
 	return func() (*measurement, error) {
-		given := map[string]bool{}
-		flags.Visit(func(f *flag.Flag) { given[f.Name] = true })
 		switch {
-		case given["seconds"] && !given["counts"]:
+		case isGiven(flags, "seconds") && !isGiven(flags, "counts"):
 			return nil, errors.New("--seconds is the time that some counts cover, so it needs --counts")
-		case given["seconds"] && *seconds == 0:
+		case isGiven(flags, "seconds") && *seconds == 0:
 			return nil, errors.New("--seconds must be more than 0")
-		case !given["counts"]:
+		case !isGiven(flags, "counts"):
 			return nil, nil
 		}
 		err := figure.CheckSeconds(*seconds)
@@ -38,9 +45,9 @@ func (c *cli) countsFlags(flags *flag.FlagSet) func() (*measurement, error) {
 		data, err := c.read(*path)
 		if err != nil {
 			const how = "to make counts, run strace -cf -o FILE COMMAND, or "
-			return nil, fmt.Errorf("%w; %s", err, how+engine.CountCommand())
+			return nil, fmt.Errorf("%w; %s", err, how+engine.CountCommand)
 		}
-		return &measurement{data, *seconds}, nil
+		return &measurement{*path, data, *seconds}, nil
 	}
 }
 
@@ -58,21 +65,26 @@ func (c *cli) priceCounts(scenario func() (engine.Scenario, error), m *measureme
 		return err
 	}
 	out := figure.CountsSheet(&r, priced, m.seconds)
-	out.Notes(r.Notes...)
+	out.Setting = view.Setting(&r, view.TheHook)
 	if !priced.OfHooks {
 		out.Add(sheet.Para("To count the hooks themselves, which is more exact:"))
-		out.Add(sheet.Code{{Text: engine.CountCommand()}})
+		out.Add(sheet.Command(strings.Replace(engine.CountCommand, "} ", "}\n  ", 1))) // within its quotes
 	}
 	return c.print(figure.CountsData(&r, priced, m.seconds), out)
 }
 
-// compareCounts gives nil without --counts.
-func compareCounts(
-	counts func() (*measurement, error), d *engine.Difference, sides [2]engine.Scenario,
-) (*figure.CountsChange, error) {
-	m, err := counts()
-	if m == nil {
-		return nil, err
+func (c *cli) explainPerf(scenario func() (engine.Scenario, error), path string) error {
+	s, err := scenario()
+	if err != nil {
+		return err
 	}
-	return figure.CompareCounts(d, sides, m.data, m.seconds)
+	data, err := c.read(path)
+	if err != nil {
+		return fmt.Errorf("%w; to make a report, run %s", err, engine.PerfCommand)
+	}
+	profile, err := engine.ReadPerf(s, data)
+	if err != nil {
+		return err
+	}
+	return c.print(profile, figure.PerfSheet(profile))
 }

@@ -1,12 +1,10 @@
 package main
 
 import (
-	"bytes"
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
-	"io"
-	"os"
 	"slices"
 	"strings"
 
@@ -18,80 +16,142 @@ import (
 )
 
 func setupDiff(c *cli, flags *flag.FlagSet) func([]string) error {
-	sides := c.sideFlags(flags)
+	ask := c.questionFlags(flags)
+	verbose := flags.Bool("verbose", false, "add the hooks, footprint, operations and code that differ")
 	markdown := flags.Bool("markdown", false, "print Markdown, for a bug or a review")
 	exitCode := flags.Bool("exit-code", false, "exit 1 if the kernels behave differently")
 	site := flags.String("site", "http://127.0.0.1:8080/", "the `URL` where the site is served, for the report's link")
-	counts := c.countsFlags(flags)
 	return func(args []string) error {
 		if *markdown && c.json {
 			return errors.New("give --json or --markdown, not both")
 		}
-		scenarios, names, err := sides(args)
+		question, err := ask(args)
 		if err != nil {
 			return err
 		}
-		d, err := engine.Diff(scenarios[0], scenarios[1])
+		comparison, err := figure.Compare(question)
 		if err != nil {
 			return err
 		}
-		change, err := compareCounts(counts, &d, scenarios)
-		if err != nil {
-			return err
+		s := comparison.Sheet()
+		if !*verbose {
+			s = s.Brief()
 		}
 		if *markdown {
-			s := change.Leading(figure.DiffSheet(&d, names, figure.OnScreen))
-			s.Add(sheet.Link{Title: "Open this in lsmlab", Address: "playground/#" + figure.CompareLink(&d)})
+			s.Add(sheet.Link{Title: "Open this in lsmlab", Address: comparison.Address()})
 			err = c.write(text.Markdown(s, strings.TrimSuffix(*site, "/")+"/"))
 		} else {
-			err = c.print(figure.DiffData(&d, change), change.Leading(figure.DiffSheet(&d, names, figure.InText)))
+			err = c.print(comparison.Data(), s)
 		}
-		if err == nil && *exitCode && d.Behaviour {
+		if err == nil && *exitCode && comparison.Diff.Behaviour {
 			return errFindings
 		}
 		return err
 	}
 }
 
-// sideFlags declares the flags that describe two scenarios, and returns the function that reads
-// them and the arguments. It also gives each side a name.
-func (c *cli) sideFlags(flags *flag.FlagSet) func(args []string) ([2]engine.Scenario, [2]string, error) {
+// firstOfMany is a flag that may be repeated, where the scenario takes only the first.
+type firstOfMany struct{ repeated }
+
+func (f *firstOfMany) String() string { return strings.Join(f.repeated[:min(1, len(f.repeated))], "") }
+
+// questionFlags declares the flags that describe two scenarios, their machines and their workload.
+// It returns the function that reads them and the arguments.
+func (c *cli) questionFlags(flags *flag.FlagSet) func(args []string) (figure.Question, error) {
 	amend := c.scenarioAmender(flags)
+	var cpus, machines firstOfMany
+	flags.Lookup("cpu").Value = &cpus
+	flags.Lookup("cpu").Usage += "; repeatable, for a row each"
+	flags.Lookup("machine").Value = &machines
 	hook := flags.String("hook", "", "the `NAME` of the hook whose code is compared; by default one that differs")
-	b := c.secondSideFlags(flags)
-	return func(args []string) (sides [2]engine.Scenario, names [2]string, err error) {
-		args, err = bothSides(flags, args, b.given() != "")
+	amendB := c.secondSideFlags(flags)
+	counts := c.countsFlags(flags)
+
+	return func(args []string) (q figure.Question, err error) {
+		if len(machines.repeated) > 1 {
+			return q, errors.New("give one --machine; for more rows repeat --cpu, with names or with calibrate's files")
+		}
+		args, err = bothSides(flags, args)
 		if err != nil {
-			return sides, names, err
+			return q, err
 		}
 		rewind := c.rewindable()
-		for i, arg := range args {
+		for i := range q.Sides {
 			rewind()
-			sides[i], names[i], err = c.side(arg)
+			if args == nil {
+				q.Builds[i] = "the machine's build"
+			} else {
+				q.Sides[i], q.Builds[i], err = c.side(args[i])
+			}
 			if err == nil {
 				rewind()
-				sides[i], err = amend(sides[i])
+				q.Sides[i], err = amend(q.Sides[i], args != nil)
 			}
 			if err != nil {
-				return sides, names, fmt.Errorf("%s: %w", figure.SideNames[i], err)
+				return q, fmt.Errorf("%s: %w", figure.SideNames[i], err)
 			}
-			if *hook != "" {
-				sides[i].Hook = *hook
-			}
+			q.Sides[i].Hook = cmp.Or(*hook, q.Sides[i].Hook)
+			q.Definitions[i] = inputNames(*flags.Lookup("define").Value.(*repeated))
 		}
-		names[1] += b.given()
-		sides[1], err = b.amend(sides[1])
-		return sides, names, err
+		err = cmp.Or(amendB(&q), c.addMachines(&q, cpus.repeated))
+		if err != nil {
+			return q, err
+		}
+		if machine := machines.String(); machine != "" {
+			q.Shared = append(q.Shared, "--machine "+machine)
+		}
+		m, err := counts()
+		if m != nil {
+			q.Counts, q.Seconds = m.data, m.seconds
+			q.Shared = append(q.Shared, figure.CountsInWords("the counts in "+inputName(m.path), m.seconds))
+		}
+		return q, err
 	}
 }
 
-// bothSides returns an argument for each side.
-// One serves for both if flags make B differ, or if it is a comparison's link.
-func bothSides(flags *flag.FlagSet, args []string, amended bool) ([]string, error) {
+func inputName(path string) string {
+	if path == "-" {
+		return "standard input"
+	}
+	return path
+}
+
+func inputNames(paths []string) (names []string) {
+	for _, path := range paths {
+		names = append(names, inputName(path))
+	}
+	return names
+}
+
+// addMachines gives each --cpu a row. Both sides are already on the first.
+func (c *cli) addMachines(q *figure.Question, cpus []string) error {
+	if len(cpus) < 2 {
+		return nil
+	}
+	q.Machines = []engine.Scenario{q.Sides[1]}
+	for _, name := range cpus[1:] {
+		if name == "" {
+			return errors.New("--cpu is empty")
+		}
+		machine := q.Sides[1]
+		err := c.setCPU(&machine, name)
+		if err != nil {
+			return err
+		}
+		q.Machines = append(q.Machines, machine)
+	}
+	return nil
+}
+
+// bothSides returns an argument for each side. One serves for both if flags make B differ, or if it is a
+// comparison's link. It returns none if --machine gives the build.
+func bothSides(flags *flag.FlagSet, args []string) ([]string, error) {
 	var clash error
+	amended := false
 	flags.Visit(func(f *flag.Flag) {
+		amended = amended || strings.HasPrefix(f.Name, "b-")
 		namesBuild := f.Name == "preset" || f.Name == "config" || f.Name == "image"
-		ownBuild := slices.ContainsFunc(args, func(arg string) bool { return !isLink(arg) })
+		ownBuild := args == nil || slices.ContainsFunc(args, func(arg string) bool { return !isLink(arg) })
 		if namesBuild && ownBuild {
 			clash = fmt.Errorf("--%s would replace both sides; give each as an argument", f.Name)
 		}
@@ -105,125 +165,33 @@ func bothSides(flags *flag.FlagSet, args []string, amended bool) ([]string, erro
 		return []string{args[0], args[0]}, nil
 	case len(args) == 1 && view.FirstLink(args[0]) != "":
 		return []string{view.FirstLink(args[0]), args[0]}, nil
+	case len(args) == 0 && amended && isGiven(flags, "machine"):
+		return nil, nil
 	}
 	return nil, errors.New("give two kernels, A and B, each a preset, a config, an image or a link; " +
 		"or give one, and say how B differs with a flag such as --b-cmdline")
 }
 
-// rewindable lets standard input be read once for each side. It returns the function that goes back to its start.
-func (c *cli) rewindable() (rewind func()) {
-	source := c.stdin
-	var read bytes.Buffer
-	return func() {
-		if source != nil {
-			c.stdin = io.MultiReader(bytes.NewReader(read.Bytes()), io.TeeReader(source, &read))
+// secondSideFlags declares the flags that apply to B alone, and returns the function that applies them.
+func (c *cli) secondSideFlags(flags *flag.FlagSet) func(*figure.Question) error {
+	var set, defines, do repeated
+	line := flags.String("b-cmdline", "", "B's command line, as `TEXT`")
+	keys := flags.String("b-bpf-keys", "", "B's `POLICY` for bpf's keys")
+	flags.Var(&set, "b-set", "switch a Kconfig symbol in B: `SYMBOL=y`; repeatable")
+	flags.Var(&defines, "b-define", "add the definitions in a `FILE` to B; repeatable")
+	flags.Var(&do, "b-do", "an `ACTION` in B alone, after those of --do; repeatable")
+	return func(q *figure.Question) (err error) {
+		b := &q.Sides[1]
+		if isGiven(flags, "b-cmdline") {
+			b.Cmdline = *line
 		}
-	}
-}
-
-func isLink(arg string) bool {
-	_, missing := os.Stat(arg)
-	return missing != nil && (strings.Contains(arg, "=") || strings.Contains(arg, "://"))
-}
-
-// side reads one argument, and says what to call it.
-func (c *cli) side(arg string) (s engine.Scenario, name string, err error) {
-	isPreset := slices.ContainsFunc(engine.Choices().Presets, func(p engine.Choice) bool { return p.Name == arg })
-	_, missing := os.Stat(arg)
-	looksLikePath := arg == "-" || missing == nil || strings.Contains(arg, "/")
-	switch {
-	case arg == "":
-		return s, "", errors.New("the argument is empty")
-	case isLink(arg):
-		s, problems := engine.ParseLink(arg)
-		if problems != nil {
-			return s, "", errors.New("in the link, " + strings.Join(problems, "; "))
+		if isGiven(flags, "b-bpf-keys") {
+			b.BPFKeys = *keys
 		}
-		return s, view.Describe(s), nil
-	case isPreset:
-		return engine.Scenario{Preset: arg}, arg, nil
-	case !looksLikePath:
-		_, err = engine.Evaluate(engine.Scenario{Preset: arg})
-		return s, "", fmt.Errorf("there is no such file, and %w", err)
+		b.Set = slices.Concat(b.Set, set)
+		b.Do = slices.Concat(b.Do, do)
+		b.Define, err = c.addDefinitions(b.Define, defines)
+		q.Definitions[1] = append(q.Definitions[1], inputNames(defines)...)
+		return err
 	}
-	s, err = c.sideFile(arg)
-	return s, arg, err
-}
-
-// sideFile reads a config or a kernel image, whichever the file is.
-func (c *cli) sideFile(path string) (s engine.Scenario, err error) {
-	r := c.stdin
-	if path != "-" {
-		f, err := os.Open(path)
-		if err != nil {
-			return s, err
-		}
-		defer f.Close()
-		r = f
-	}
-	// A pipe can be read only once, so what tells the two apart is kept.
-	head, err := io.ReadAll(io.LimitReader(r, engine.ImageHead))
-	if err != nil {
-		return s, err
-	}
-	whole := io.MultiReader(bytes.NewReader(head), r)
-	if engine.IsImage(head) {
-		info, err := os.Stat(path)
-		if err == nil && info.Mode().IsRegular() {
-			whole = r // which is then read in parts
-		}
-		s.Image, err = imageFrom(path, whole)
-		return s, err
-	}
-	data, err := io.ReadAll(io.LimitReader(whole, engine.MaxInput+1))
-	if err == nil {
-		s.Config, err = configFor(data, true)
-	}
-	if err != nil {
-		return s, fmt.Errorf("%s: %w", path, err)
-	}
-	return s, nil
-}
-
-// A secondSide is the flags that apply to B alone.
-type secondSide struct {
-	c       *cli
-	flags   *flag.FlagSet
-	set     repeated
-	defines repeated
-}
-
-func (c *cli) secondSideFlags(flags *flag.FlagSet) *secondSide {
-	b := &secondSide{c: c, flags: flags}
-	flags.String("b-cmdline", "", "B's command line, as `TEXT`")
-	flags.String("b-bpf-keys", "", "B's `POLICY` for bpf's keys")
-	flags.Var(&b.set, "b-set", "switch a Kconfig symbol in B: `SYMBOL=y`; repeatable")
-	flags.Var(&b.defines, "b-define", "add the definitions in a `FILE` to B; repeatable")
-	return b
-}
-
-// given describes the flags that were given, as an addition to B's name.
-func (b *secondSide) given() (words string) {
-	b.flags.Visit(func(f *flag.Flag) {
-		name, applies := strings.CutPrefix(f.Name, "b-")
-		if applies {
-			words += " --" + name + " " + f.Value.String()
-		}
-	})
-	return words
-}
-
-func (b *secondSide) amend(s engine.Scenario) (engine.Scenario, error) {
-	b.flags.Visit(func(f *flag.Flag) {
-		switch f.Name {
-		case "b-cmdline":
-			s.Cmdline = f.Value.String()
-		case "b-bpf-keys":
-			s.BPFKeys = f.Value.String()
-		}
-	})
-	s.Set = slices.Concat(s.Set, b.set)
-	var err error
-	s.Define, err = b.c.addDefinitions(s.Define, b.defines)
-	return s, err
 }

@@ -30,12 +30,13 @@ func (c *cli) scenarioFlags(flags *flag.FlagSet) func() (engine.Scenario, error)
 				return s, errors.New("the link cannot be read whole: " + strings.Join(problems, "; "))
 			}
 		}
-		return amend(s)
+		return amend(s, false)
 	}
 }
 
 // scenarioAmender declares those flags but --link, and returns the function that applies them to a scenario.
-func (c *cli) scenarioAmender(flags *flag.FlagSet) func(engine.Scenario) (engine.Scenario, error) {
+// If that has a build of its own, --machine leaves it.
+func (c *cli) scenarioAmender(flags *flag.FlagSet) func(s engine.Scenario, hasOwnBuild bool) (engine.Scenario, error) {
 	var set, defines, do, returns repeated
 	flags.String("preset", "", "the build, by `NAME`; see lsmlab presets")
 	flags.String("config", "", "the build, from a config `FILE`, gzipped or not; - is standard input")
@@ -52,7 +53,7 @@ func (c *cli) scenarioAmender(flags *flag.FlagSet) func(engine.Scenario) (engine
 	flags.Var(&do, "do", "an `ACTION`: 'attach HOOK RETVAL', 'detach N' or 'disable selinux'; repeatable")
 	flags.Var(&returns, "return", "what a module's callbacks return, as `LSM=N`; repeatable")
 
-	return func(s engine.Scenario) (_ engine.Scenario, err error) {
+	return func(s engine.Scenario, hasOwnBuild bool) (_ engine.Scenario, err error) {
 		given := map[string]string{}
 		flags.Visit(func(f *flag.Flag) { given[f.Name] = f.Value.String() })
 		for _, name := range []string{"link", "preset", "config", "image", "machine", "cpu"} {
@@ -62,7 +63,7 @@ func (c *cli) scenarioAmender(flags *flag.FlagSet) func(engine.Scenario) (engine
 			}
 		}
 		if given["machine"] != "" {
-			hasOwnBuild := given["preset"]+given["config"]+given["image"] != ""
+			hasOwnBuild = hasOwnBuild || given["preset"]+given["config"]+given["image"] != ""
 			s, err = c.onMachine(s, given["machine"], hasOwnBuild)
 			if err != nil {
 				return s, err

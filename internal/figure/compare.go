@@ -1,7 +1,8 @@
 package figure
 
 import (
-	"net/url"
+	"cmp"
+	"errors"
 	"slices"
 	"strings"
 
@@ -11,48 +12,114 @@ import (
 	"github.com/lsmlab/lsmlab/internal/view"
 )
 
-// compare says what each of two kernels is, and then how they differ. B is the state's own scenario, and A is a link.
+// compare says how two kernels differ. B is the state's own scenario, and A is a link.
 var compare = &view.View{
-	Name: "compare", Title: "Compare two kernels", Controls: []string{"a-preset", "a-cmdline", "preset", "cmdline"},
-	Ignores: view.TheKernel, // it names both sides itself
-	Fields:  bothSidesFields, Edits: compareEdits, Settle: settleCompare,
+	Name: "compare", Title: "Compare two kernels",
+	Controls: []string{"a-preset", "a-cmdline", "preset", "cmdline", "cpu", "machines"},
+	Ignores:  view.TheKernel | view.TheHook, // it names both sides itself
+	Params:   []view.Parameter{machinesParam, countsParam, secondsParam},
+	Fields:   bothSidesFields, Edits: compareEdits, Settle: settleCompare,
 	Build: buildCompare,
 }
 
+// machinesParam names CPUs that have a row, besides the scenario's own.
+var machinesParam = &view.Param[[]engine.Scenario]{Name: "machines", Parse: parseMachines}
+
+func parseMachines(text string) (machines []engine.Scenario, err error) {
+	names := strings.Split(text, ",")
+	if len(names) > len(view.Options.CPUs) {
+		return nil, errors.New("that is more machines than there are")
+	}
+	for _, name := range names {
+		machine := engine.Scenario{CPU: strings.TrimSpace(name)}
+		_, err = engine.Evaluate(machine)
+		if err != nil {
+			return nil, err
+		}
+		machines = append(machines, machine)
+	}
+	return machines, nil
+}
+
+func machinesField(m *view.Model) []view.Control {
+	if m.Report.Kernel.Arch == "arm64" {
+		return nil
+	}
+	var amd, intel []string
+	for _, cpu := range view.Options.CPUs {
+		if strings.HasPrefix(cpu.Title, "Intel") {
+			intel = append(intel, cpu.Name)
+		} else {
+			amd = append(amd, cpu.Name)
+		}
+	}
+	choices := view.Choices(
+		"", "None",
+		strings.Join(amd, ","), "All of AMD's",
+		strings.Join(intel, ","), "All of Intel's",
+	)
+	choices = append(choices, view.Options.CPUs...)
+	given := machinesParam.Text(m.State)
+	if !slices.ContainsFunc(choices, func(c engine.Choice) bool { return c.Name == given }) {
+		choices = append(choices, engine.Choice{Name: given, Title: given})
+	}
+	return []view.Control{view.Menu(machinesParam.FieldName(), "More machines", given, choices)}
+}
+
 func buildCompare(m *view.Model) error {
-	a, damage := view.First(m.State)
-	d, err := engine.Diff(a, m.Report.Scenario)
+	a, damage := first(m.State)
+	c, err := Compare(question(m, a))
 	if err != nil {
 		return err
 	}
-	var counts *CountsChange
-	if text := pastedCounts(m.State); text != "" {
-		// The counts were read when they were pasted, so this fails only for a side with no code, which has no costs.
-		counts, _ = CompareCounts(&d, [2]engine.Scenario{a, m.Scenario}, []byte(text), secondsParam.Of(m.State))
+	m.Sheet, m.Data = c.Sheet(), c.Data()
+	if m.Slide() {
+		m.Sheet = m.Sheet.Brief()
+		m.Sheet.Blocks = slices.DeleteFunc(m.Sheet.Blocks, isFinePrint)
+	} else if !c.Diff.Same {
+		m.Sheet.Add(sheet.Fold{Title: "Both tracks of " + c.Diff.Hook.Name, Blocks: sideTracks(m, &c.Diff)})
 	}
-	names := [2]string{view.Describe(a), view.Describe(m.Scenario)}
-	m.Sheet, m.Data = counts.Leading(DiffSheet(&d, names, InText)), DiffData(&d, counts)
-
-	head := chooseFirst(m, &d)
+	head := chooseFirst(m, c)
 	if damage != nil {
 		m.Refuse(view.FirstParam.Name, damage)
 		head = append(head, sheet.Remark(view.Sentenced(damage)))
 	}
-	m.Sheet.Blocks = slices.Concat(head, m.Sheet.Blocks, sideTracks(m, &d))
+	m.Sheet.Blocks = slices.Concat(head, m.Sheet.Blocks)
 	return nil
 }
 
+func isFinePrint(b sheet.Block) bool {
+	_, isNote := b.(sheet.Note)
+	return isNote
+}
+
+// question takes B as it was given. With its defaults filled in, its link would hold its design for good.
+func question(m *view.Model, a engine.Scenario) Question {
+	b := m.Scenario
+	b.Hook = cmp.Or(b.Hook, m.Report.Scenario.Hook)
+	q := Question{Sides: [2]engine.Scenario{a, b}}
+	if others := machinesParam.Of(m.State); others != nil {
+		q.Machines = append([]engine.Scenario{b}, others...)
+	}
+	counts := []byte(countsParam.Of(m.State))
+	if _, err := engine.PriceCounts(b, counts); err == nil { // a profile has no counts
+		q.Counts, q.Seconds = counts, secondsParam.Of(m.State)
+		q.Shared = []string{CountsInWords("your counts", q.Seconds)}
+	}
+	return q
+}
+
 // chooseFirst offers the ways to set A, if the figure has controls.
-func chooseFirst(m *view.Model, d *engine.Difference) []sheet.Block {
+func chooseFirst(m *view.Model, c *Comparison) []sheet.Block {
 	buttons := sheet.Buttons{
 		{Label: "Make A what B is now", Edits: "pin="},
 		{Label: "Swap them", Edits: "swap="},
-		{Label: "Copy as Markdown", Markdown: "playground/#" + CompareLink(d)},
+		{Label: "Copy as Markdown", Markdown: c.Address()},
 	}
 	switch {
 	case m.InPlayground:
-		return []sheet.Block{sheet.Controls{"a-preset", "a-cmdline", "a"}, buttons}
-	case m.Shows("a-preset"):
+		return []sheet.Block{sheet.Controls{"a-preset", "a-cmdline", "a", "machines"}, buttons}
+	case m.Shows("a-preset") && !m.Slide():
 		return []sheet.Block{buttons}
 	}
 	return nil
@@ -68,7 +135,7 @@ func sideTracks(m *view.Model, d *engine.Difference) (blocks []sheet.Block) {
 	}
 	for i, side := range d.Sides {
 		r := side.Report
-		if d.Same || r.Hook.Wrapper == "" {
+		if r.Hook.Wrapper == "" {
 			continue
 		}
 		options.Only = r.Dispatch
@@ -78,13 +145,4 @@ func sideTracks(m *view.Model, d *engine.Difference) (blocks []sheet.Block) {
 		}
 	}
 	return blocks
-}
-
-// CompareLink returns the link that opens a comparison in the playground.
-func CompareLink(d *engine.Difference) string {
-	link := d.Sides[1].Link
-	if d.Sides[1].Report.Hook.Wrapper != "" && !strings.Contains(link, "&hook=") {
-		link += "&hook=" + url.QueryEscape(d.Hook.Name)
-	}
-	return link + view.Query(map[string]string{view.FirstParam.Name: d.Sides[0].Link, panelParam.Name: "compare"})
 }

@@ -1,7 +1,7 @@
 package figure
 
 import (
-	"cmp"
+	"strings"
 
 	"github.com/lsmlab/lsmlab/engine"
 	"github.com/lsmlab/lsmlab/internal/view"
@@ -11,6 +11,7 @@ var (
 	compareFields = view.Fields{
 		"a-preset":  view.One(firstPresetField),
 		"a-cmdline": view.One(firstLineField),
+		"machines":  machinesField,
 	}
 	// bothSidesFields are for the view on its own, where B's controls stand beside A's.
 	bothSidesFields = merged(compareFields, view.Fields{
@@ -32,6 +33,37 @@ func relabelled(describe func(*view.Model) view.Control, label string) func(*vie
 	}
 }
 
+// first returns A. Until it is given, it is B's build as that was shipped; or, if B is just that, another build.
+func first(s view.State) (engine.Scenario, error) {
+	a, err := view.First(s)
+	b := s.Scenario
+	b.Hook, b.Syntax = "", ""
+	if !view.FirstParam.Given(s) && a.Link() == b.Link() {
+		a.Preset, a.Config, a.Image, a.Kernel = counterpart(b), "", nil, ""
+	}
+	return a, err
+}
+
+// counterpart names a preset to set a stock kernel beside: another release of its distribution, or else the default.
+func counterpart(b engine.Scenario) string {
+	kernelOf := func(s engine.Scenario) engine.Kernel {
+		r, _ := engine.Evaluate(s) // B has booted already, and so does every preset
+		return r.Kernel
+	}
+	own := kernelOf(b)
+	distribution, _, _ := strings.Cut(view.BuildName(b), "-")
+	for _, preset := range view.Options.Presets {
+		if !strings.HasPrefix(preset.Name, distribution+"-") {
+			continue
+		}
+		other := kernelOf(engine.Scenario{Preset: preset.Name})
+		if other.Arch == own.Arch && other.Release != own.Release {
+			return preset.Name
+		}
+	}
+	return view.Defaults().Preset
+}
+
 // withFirst returns the state with another A, if that boots.
 func withFirst(s view.State, a engine.Scenario) (view.State, error) {
 	_, err := engine.Evaluate(a)
@@ -46,7 +78,7 @@ func holdFirst(s view.State) view.State {
 	if view.FirstParam.Given(s) {
 		return s
 	}
-	a, _ := view.First(s)
+	a, _ := first(s)
 	return view.FirstParam.With(s, a.Link())
 }
 
@@ -60,7 +92,7 @@ func settleCompare(before, after view.State, _ view.Edit) view.State {
 }
 
 func swapSides(s view.State, _ view.Edit) (view.State, error) {
-	a, _ := view.First(s)
+	a, _ := first(s)
 	b := s.Scenario
 	a.Hook, a.Syntax = b.Hook, b.Syntax
 	_, err := engine.Evaluate(a)
@@ -71,30 +103,36 @@ func swapSides(s view.State, _ view.Edit) (view.State, error) {
 	return view.FirstParam.With(s.AtStep(0), b.Link()), nil
 }
 
-// shareCPU moves A to the CPU that an edit has moved B to, if they were on the same one.
+// shareCPU moves A to the machine that an edit has moved B to, if they were on the same one.
 func shareCPU(before, after view.State) view.State {
 	was, now := before.Scenario, after.Scenario
-	unmoved := was.CPU == now.CPU && was.Profile == now.Profile
+	unmoved := machineOf(was) == machineOf(now) && was.Caches == now.Caches
 	if unmoved || !view.FirstParam.Given(after) || view.FirstParam.Of(before) != view.FirstParam.Of(after) {
 		return after
 	}
-	a, err := view.First(after)
-	if err != nil || cpuName(a) != cpuName(was) {
+	a, err := first(after)
+	if err != nil || machineOf(a) != machineOf(was) {
 		return after
 	}
-	a.CPU, a.Profile = now.CPU, now.Profile
-	return view.FirstParam.With(after, a.Link())
+	return view.FirstParam.With(after, onMachineOf(now, a).Link())
 }
 
-func cpuName(s engine.Scenario) string {
-	if s.Profile != nil {
-		return s.Profile.Name
+// machineOf returns the same text for scenarios that are on the same machine.
+func machineOf(s engine.Scenario) string {
+	if s.CPU == view.Defaults().CPU && s.Machine == "" {
+		s.CPU = ""
 	}
-	return cmp.Or(s.CPU, view.Defaults().CPU)
+	return engine.Scenario{Machine: s.Machine, CPU: s.CPU, Profile: s.Profile}.Link()
+}
+
+// onMachineOf returns a scenario on another's machine, with the caches in the same state.
+func onMachineOf(other, s engine.Scenario) engine.Scenario {
+	s.Machine, s.CPU, s.Profile, s.Caches = other.Machine, other.CPU, other.Profile, other.Caches
+	return s
 }
 
 func firstPresetField(m *view.Model) view.Control {
-	a, _ := view.First(m.State)
+	a, _ := first(m.State)
 	if a.Image != nil || a.Config != "" {
 		return view.Menu("a-preset", "A's build", "", view.Choices("", view.BuildName(a)), view.Options.Presets)
 	}
@@ -106,13 +144,13 @@ func setFirstPreset(s view.State, e view.Edit) (view.State, error) {
 	if e.Value == "" {
 		return s, nil // the menu's entry for the config or image that A already is
 	}
-	was, _ := view.First(s)
-	return withFirst(s, engine.Scenario{Preset: e.Value, Cmdline: was.Cmdline, CPU: was.CPU, Profile: was.Profile})
+	was, _ := first(s)
+	return withFirst(s, onMachineOf(was, engine.Scenario{Preset: e.Value, Cmdline: was.Cmdline}))
 }
 
 // firstLineField shows the line as it was typed, though A's link keeps only what bears on security modules.
 func firstLineField(m *view.Model) view.Control {
-	a, _ := view.First(m.State)
+	a, _ := first(m.State)
 	c := view.Control{Kind: "text", Name: "a-cmdline", Label: "A's command line", Value: a.Cmdline, Long: true}
 	typed := a
 	typed.Cmdline = m.Parked["a-cmdline"]
@@ -123,7 +161,7 @@ func firstLineField(m *view.Model) view.Control {
 }
 
 func setFirstLine(s view.State, e view.Edit) (view.State, error) {
-	a, _ := view.First(s)
+	a, _ := first(s)
 	a.Cmdline = e.Value
 	s = s.Park("a-cmdline", e.Value)
 	return withFirst(s, a)

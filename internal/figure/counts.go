@@ -2,8 +2,7 @@ package figure
 
 import (
 	"errors"
-	"math"
-	"strconv"
+	"slices"
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine"
@@ -21,110 +20,142 @@ func CheckSeconds(seconds float64) error {
 	return nil
 }
 
-// ShareOfCore is the fraction of one core's time that some cycles take.
-func ShareOfCore(cycles, seconds, ghz float64) float64 { return Share(cycles, seconds*1e9, ghz) }
-
-// roughly writes a number to three significant digits, since the estimates are good to no more.
-func roughly(n float64) string {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(n, 'e', 2, 64), 64)
-	for _, unit := range []struct {
-		size float64
-		name string
-	}{{1e12, " trillion"}, {1e9, " billion"}, {1e6, " million"}} {
-		if math.Abs(rounded) >= unit.size {
-			return sheet.Number(rounded/unit.size) + unit.name
-		}
-	}
-	return sheet.Whole(rounded)
-}
-
-// finePercent keeps two significant digits, however small the share.
-func finePercent(fraction float64) string {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(100*fraction, 'e', 1, 64), 64)
-	return strconv.FormatFloat(rounded, 'f', -1, 64) + "%"
-}
-
 // CountsSheet prices a measured workload. With seconds 0 it gives no share of a core.
 func CountsSheet(r *engine.Report, c engine.CountsCost, seconds float64) sheet.Sheet {
-	s := sheet.Sheet{Title: "What dispatch costs this workload on " + r.Mitigations.CPU}
+	s := sheet.Sheet{Title: "What dispatch costs this workload"}
 	switch {
 	case len(c.Priced) == 0:
 		s.Add(sheet.Para("Nothing that was counted could be priced, so the cost is unknown."))
 	case len(c.Hooks) == 0:
 		s.Add(sheet.Para("The calls that could be priced fire no hook, so dispatch costs them nothing."))
+	case c.HasCycles:
+		s.Add(sheet.Para(countsSentence(r, c, seconds)), countsBars(c), sheet.Para(idleSentence(r, c)))
 	default:
-		s.Add(sheet.Para(countsSentence(r, c, seconds)), countsBars(c))
+		s.Add(sheet.Para("Cycles are modelled for x86-64 only, so these are numbers of calls."), callsTable(c.Calls))
 	}
+	isTheKernels := func(note string) bool { return slices.Contains(r.Notes, note) }
+	s.Add(sheet.Each[sheet.Remark](slices.DeleteFunc(slices.Clone(c.Notes), isTheKernels)...)...)
 	if len(c.Hooks) > 0 {
-		s.Add(sheet.Heading("The hooks that cost most"), countsTable(r, c, "hook", c.Hooks))
+		s.Add(countsTable(r, c, "hook", c.Hooks))
 	}
-	if len(c.Hooks) > 0 && !c.OfHooks {
-		s.Add(sheet.Heading("The system calls that cost most"), countsTable(r, c, "call", c.Priced))
+	if len(c.Hooks) > 0 && !c.OfHooks && c.HasCycles {
+		s.Add(countsTable(r, c, "system call", c.Priced))
 	}
-	if len(c.Unpriced) > 0 {
-		why := " were not traced, so their hooks are unknown: "
-		if c.OfHooks {
-			why = " are of functions that call no hook of this release: "
-		}
-		list := strings.Join(c.Unpriced, ", ")
-		s.Add(sheet.Heading("Not priced"), sheet.Para(sheet.Whole(c.UnpricedCalls)+" calls"+why+list+"."))
-	}
-	s.Notes(c.Notes...)
-	s.Notes(countsCaveats(c)...)
+	s.Notes(unpricedSentence(c), tracesCaveat(c), policyNotCounted)
+	s.Notes(r.Notes...)
 	return s
 }
 
 func countsSentence(r *engine.Report, c engine.CountsCost, seconds float64) string {
 	e, ghz := c.In(r.Dispatch), r.Mitigations.GHz
-	text := "With " + designName(r.Dispatch) + ", as on this kernel, calling the security modules takes about " +
-		roughly(e.Cycles) + " cycles, or " + sheet.Number(e.Cycles/ghz/1e6) + " ms at " + sheet.Number(ghz) + " GHz."
-	if seconds == 0 {
-		return text
+	milliseconds := func(cycles float64) string { return sheet.Number(cycles / ghz / 1e6) }
+	text := "With " + designName(r.Dispatch) + " and " + r.Scenario.Caches + " caches, calling the security modules " +
+		"takes about " + milliseconds(e.Cycles) + " ms at " + sheet.Number(ghz) + " GHz (" +
+		milliseconds(e.Low) + " to " + milliseconds(e.High) + "; " + e.Basis + " prices)."
+	if seconds != 0 {
+		share := func(cycles float64) string { return finePercent(Share(cycles, seconds*1e9, ghz)) }
+		text += " Over " + inSeconds(seconds) + " that is " + share(e.Cycles) +
+			" of one core (" + share(e.Low) + " to " + share(e.High) + ")."
 	}
-	share := func(cycles float64) string { return finePercent(ShareOfCore(cycles, seconds, ghz)) }
-	return text + " Over " + strconv.FormatFloat(seconds, 'f', -1, 64) + " s that is " + share(e.Cycles) +
-		" of one core (" + share(e.Low) + " to " + share(e.High) + ")."
+	return text + " Real work lies between hot and cold."
 }
 
-func countsBars(c engine.CountsCost) sheet.Bars {
-	total := c.Pair
-	total.Name = "Cycles in all"
-	bars := pairBars(total)
-	for i := range bars {
-		b := &bars[i]
-		b.Text = "≈ " + roughly(b.Value) + " (" + roughly(b.Low) + " to " + roughly(b.High) + ")"
+func countsBars(c engine.CountsCost) (bars sheet.Bars) {
+	for _, caches := range []string{engine.Hot, engine.Cold} {
+		total := c.With(caches)
+		total.Name, total.Detail = "Cycles with "+caches+" caches", total.Static.Basis+" prices"
+		bars.Rows = append(bars.Rows, pairBars(total)...)
 	}
-	return sheet.Bars{Rows: bars}
+	for i := range bars.Rows {
+		b := &bars.Rows[i]
+		b.Text = "≈ " + roughly(b.Value) + " (" + roughSpan(b.Low, b.High) + ")"
+	}
+	return bars
 }
 
-func countsTable(r *engine.Report, c engine.CountsCost, kind string, rows []engine.Counted) sheet.Table {
-	t := sheet.Table{Columns: sheet.Columns(kind, "#calls", "#cycles", "#of all")}
-	for _, row := range rows[:min(len(rows), dearest)] {
-		cycles := row.In(r.Dispatch).Cycles
-		if cycles == 0 {
-			break
-		}
-		name := sheet.Cell{Text: row.Name, Mono: true}
-		if kind == "hook" {
-			name = hookCell(r, row.Name)
-		}
-		share := sheet.Percent(cycles / c.In(r.Dispatch).Cycles)
-		t.Rows = append(t.Rows, []sheet.Cell{name, whole(row.Calls), {Text: roughly(cycles)}, {Text: share}})
+func idleSentence(r *engine.Report, c engine.CountsCost) string {
+	e := c.IdleBPF.In(r.Dispatch)
+	cycles := "about " + roughly(e.Cycles) + " cycles (" + roughSpan(e.Low, e.High) + ")"
+	if slices.Contains(r.Active, "bpf") && r.Scenario.BPFKeys == "always" {
+		return "Of the " + r.Scenario.Caches + " total, bpf's idle stubs take " + cycles + "."
+	}
+	return "An idle bpf, with its stubs on every hook, would add " + cycles + "."
+}
+
+func callsTable(c engine.Calls) sheet.Table {
+	t := sheet.Table{Columns: sheet.Columns("calls", "#in all")}
+	for i, amount := range amounts(c) {
+		t.Add(sheet.Cell{Text: callKinds[i]}, amountCell(amount))
 	}
 	return t
+}
+
+// callKinds name what amounts returns.
+var callKinds = [3]string{"hooks", "callbacks", "indirect calls"}
+
+func amounts(c engine.Calls) [3]engine.Amount {
+	return [3]engine.Amount{c.Hooks, c.Callbacks, c.Indirect}
+}
+
+// amountCell gives a range for what is only a guess.
+func amountCell(a engine.Amount) sheet.Cell {
+	if a.Least == a.Most {
+		return sheet.Cell{Text: roughly(a.Mean)}
+	}
+	return sheet.Cell{Text: roughSpan(a.Least, a.Most)}
+}
+
+// countsTable lists the dearest of the hooks or the system calls.
+func countsTable(r *engine.Report, c engine.CountsCost, kind string, rows []engine.Counted) sheet.Table {
+	wereCounted := c.OfHooks || kind != "hook"
+	t := sheet.Table{Columns: sheet.Columns(kind, "#calls")}
+	if !wereCounted {
+		t.Columns[1].Title = "calls, if as traced"
+	}
+	if c.HasCycles {
+		t.Columns = append(t.Columns, sheet.Columns("#cycles", "#of all")...)
+	}
+	for _, row := range rows[:min(len(rows), dearest)] {
+		cells := []sheet.Cell{{Text: row.Name, Mono: true}, whole(row.Calls)}
+		if kind == "hook" {
+			cells[0] = hookCell(r, row.Name)
+		}
+		if !wereCounted {
+			cells[1] = amountCell(row.Traced)
+		}
+		cycles := row.In(r.Dispatch).Cycles
+		if c.HasCycles && cycles == 0 {
+			break
+		}
+		if c.HasCycles {
+			share := sheet.Percent(cycles / c.In(r.Dispatch).Cycles)
+			cells = append(cells, sheet.Cell{Text: roughly(cycles)}, sheet.Cell{Text: share})
+		}
+		t.Add(cells...)
+	}
+	return t
+}
+
+func unpricedSentence(c engine.CountsCost) string {
+	why := " were not traced, so their hooks are unknown: "
+	switch {
+	case len(c.Unpriced) == 0:
+		return ""
+	case c.OfHooks:
+		why = " are of functions that call no hook of this release: "
+	}
+	return sheet.Whole(c.UnpricedCalls) + " calls" + why + strings.Join(c.Unpriced, ", ") + "."
 }
 
 const policyNotCounted = "Only dispatch is estimated. What policies and BPF programs then do is not counted, " +
 	"and may cost far more."
 
-func countsCaveats(c engine.CountsCost) []string {
+func tracesCaveat(c engine.CountsCost) string {
 	if c.OfHooks {
-		return []string{policyNotCounted}
+		return ""
 	}
-	caveats := []string{
-		"Each call is priced as a successful one was traced, with a path three deep. " +
-			"Where it matters what a call was made on, the figure is a mean and the range holds each traced case.",
-	}
+	caveat := "Each system call stands for the hooks that a successful one fired, with a path three deep. " +
+		"Where it matters what a call was made on, a figure is a mean and its range holds each traced case."
 	var kin []string
 	for _, call := range c.Priced {
 		if call.As != "" {
@@ -132,20 +163,37 @@ func countsCaveats(c engine.CountsCost) []string {
 		}
 	}
 	if len(kin) > 0 {
-		caveats = append(caveats, "Some are priced as a call that enters the same code: "+strings.Join(kin, ", ")+".")
+		caveat += " Some are taken as a call that enters the same code: " + strings.Join(kin, ", ") + "."
 	}
-	return append(caveats, policyNotCounted)
+	return caveat
 }
 
 // CountsData is the JSON of a measured workload.
 func CountsData(r *engine.Report, c engine.CountsCost, seconds float64) any {
-	o := withEstimate(r, c.Pair, object{
-		"of_hooks": c.OfHooks, "priced": c.Priced, "hooks": c.Hooks,
+	o := object{
+		"of_hooks": c.OfHooks, "calls": c.Calls, "priced": c.Priced, "hooks": c.Hooks,
 		"unpriced": c.Unpriced, "unpriced_calls": c.UnpricedCalls, "notes": c.Notes,
 		"seconds": nil, "share": nil,
-	})
-	if seconds != 0 {
-		o["seconds"], o["share"] = seconds, ShareOfCore(c.In(r.Dispatch).Cycles, seconds, r.Mitigations.GHz)
 	}
-	return o
+	if !c.HasCycles {
+		o["priced"], o["hooks"] = withoutCycles(c.Priced), withoutCycles(c.Hooks)
+		return withKernel(r, o)
+	}
+	o["idle_bpf"] = c.IdleBPF
+	if seconds != 0 {
+		o["seconds"], o["share"] = seconds, Share(c.In(r.Dispatch).Cycles, seconds*1e9, r.Mitigations.GHz)
+	}
+	return withEstimate(r, c.Pair, o)
+}
+
+func withoutCycles(rows []engine.Counted) []object {
+	all := []object{}
+	for _, row := range rows {
+		o := object{"name": row.Name, "calls": row.Calls}
+		if row.Traced != (engine.Amount{}) {
+			o = object{"name": row.Name, "traced": row.Traced}
+		}
+		all = append(all, o)
+	}
+	return all
 }

@@ -16,17 +16,36 @@ const measured = "counts"
 // countsAsPasted is the key under which the paste is parked. A link has only its names and numbers.
 const countsAsPasted = "counts as pasted"
 
+// mostShared is how many bytes of those a link holds.
+const mostShared = 16 << 10
+
 var (
-	countsParam  = &view.Param[string]{Name: "counts", Parse: tidyCounts}
+	// countsParam holds counts, or a profile from perf.
+	countsParam  = &view.Param[string]{Name: "counts", Parse: anyText}
 	secondsParam = &view.Param[float64]{Name: "seconds", Parse: parseSeconds}
 )
 
-func tidyCounts(text string) (string, error) {
-	tidy, err := engine.TidyCounts([]byte(text))
-	if len(tidy) > 16<<10 {
-		return "", errors.New("these counts have more than the 16 KiB of names that a link holds; use lsmlab cost")
+// tidyMeasurement returns as much of some counts, or of a profile, as is fit to share.
+func tidyMeasurement(s engine.Scenario, data []byte) (string, error) {
+	priced, err := engine.PriceCounts(s, data)
+	tidy := priced.Tidy
+	if errors.Is(err, engine.ErrPerf) {
+		var profile engine.Perf
+		profile, err = engine.ReadPerf(s, data)
+		tidy = profile.Tidy
+	}
+	if len(tidy) > mostShared {
+		return "", errors.New("this has more than the 16 KiB of names that a link holds; use lsmlab cost")
 	}
 	return tidy, err
+}
+
+// IsMeasurement reports whether a file has counts or is perf's, and so belongs in the workload's box.
+func IsMeasurement(data []byte) bool {
+	_, err := engine.PriceCounts(engine.Scenario{}, data)
+	text := string(data)
+	isDamagedTable := strings.Contains(text, "usecs/call") || strings.Contains(text, "Summary of events:")
+	return err == nil || errors.Is(err, engine.ErrPerf) || isDamagedTable
 }
 
 func parseSeconds(text string) (float64, error) {
@@ -38,17 +57,24 @@ func parseSeconds(text string) (float64, error) {
 	return seconds, CheckSeconds(seconds)
 }
 
+// pasteCounts takes text or a file.
 func pasteCounts(s view.State, e view.Edit) (view.State, error) {
-	if strings.TrimSpace(e.Value) == "" {
-		s = s.Park(countsAsPasted, "")
-		return countsParam.Unset(s), nil
+	isFile := e.Name == "file"
+	if !isFile && strings.TrimSpace(e.Value) == "" {
+		return countsParam.Unset(s.Park(countsAsPasted, "")), nil
 	}
-	tidy, err := tidyCounts(e.Value)
+	if !isFile {
+		e.Data = []byte(e.Value)
+	}
+	tidy, err := tidyMeasurement(s.Scenario, e.Data)
 	if err != nil {
 		return s, err
 	}
-	s = s.Park(countsAsPasted, e.Value)
-	return countsParam.With(s, tidy), nil
+	if isFile {
+		e.Value, _ = engine.ReadText(e.Data)
+		s = workloadParam.With(s.WithoutDraft(countsParam.FieldName()), measured)
+	}
+	return countsParam.With(s.Park(countsAsPasted, e.Value), tidy), nil
 }
 
 // pastedCounts returns the paste, or what a link kept of it.
@@ -59,44 +85,63 @@ func pastedCounts(s view.State) string {
 	return countsParam.Of(s)
 }
 
-func countsFields(s view.State) []view.Control {
-	return []view.Control{
-		{
-			Kind: "text", Name: secondsParam.FieldName(), Value: secondsParam.Text(s),
+func countsFields(m *view.Model) (fields []view.Control) {
+	if _, isProfile := m.Data.(engine.Perf); !isProfile {
+		fields = append(fields, view.Control{
+			Kind: "text", Name: secondsParam.FieldName(), Value: secondsParam.Text(m.State),
 			Label: "Counted over, in seconds", Hint: "optional",
-		},
-		{
-			Kind: "area", Name: countsParam.FieldName(), Value: pastedCounts(s), Long: true,
-			Label: "What strace -c, perf trace -s or bpftrace counted",
-		},
+		})
 	}
+	if !m.InPlayground && m.View != Playground { // which has a picker for every kind of file
+		fields = append(fields, view.Control{Kind: "file", Name: "file", Label: "Open a file"})
+	}
+	return append(fields, view.Control{
+		Kind: "area", Name: countsParam.FieldName(), Value: pastedCounts(m.State), Long: true,
+		Label: "What perf report, perf top, strace -c, perf trace -s or bpftrace printed",
+	})
 }
 
 func buildCounts(m *view.Model) error {
-	text, seconds := pastedCounts(m.State), secondsParam.Of(m.State)
-	if text == "" {
-		m.Sheet, m.Data = howToCount(), object{}
+	m.Sheet, m.Data = howToMeasure(), object{}
+	data := []byte(pastedCounts(m.State))
+	_, isRefused := m.Drafts[countsParam.FieldName()]
+	if len(data) == 0 || isRefused { // figures from before would pass for those of what is in the box
 		return nil
 	}
-	priced, err := engine.PriceCounts(m.Scenario, []byte(text))
+	err := showMeasurement(m, data)
 	if err != nil {
-		return err
+		m.Refuse(countsParam.Name, err)
 	}
-	m.Sheet, m.Data = CountsSheet(m.Report, priced, seconds), CountsData(m.Report, priced, seconds)
 	return nil
 }
 
-func howToCount() sheet.Sheet {
-	s := sheet.Sheet{Title: "What dispatch costs your own workload"}
+func showMeasurement(m *view.Model, data []byte) error {
+	priced, err := engine.PriceCounts(m.Scenario, data)
+	if err == nil {
+		seconds := secondsParam.Of(m.State)
+		m.Sheet, m.Data = CountsSheet(m.Report, priced, seconds), CountsData(m.Report, priced, seconds)
+	}
+	if !errors.Is(err, engine.ErrPerf) {
+		return err
+	}
+	profile, err := engine.ReadPerf(m.Scenario, data)
+	if err == nil {
+		m.Sheet, m.Data = PerfSheet(profile), profile
+	}
+	return err
+}
+
+func howToMeasure() sheet.Sheet {
+	s := sheet.Sheet{Title: "What security modules cost your own workload"}
 	s.Add(
-		sheet.Para("Run one of these while the machine is busy, and paste what it prints. "+
-			"Each counts for ten seconds. The first counts hooks, and so is the most exact."),
-		sheet.Code{
-			{Text: engine.CountCommand()},
-			{Text: "sudo perf trace -s -p PID sleep 10"},
-			{Text: "sudo timeout -s INT 10 strace -cf -p PID"},
-		},
-		sheet.Note("The paste stays in your browser. A link keeps only its names and counts."),
+		sheet.Para("While the machine is busy, run one of these for ten seconds, and paste or drop what it prints. "+
+			"A profile shows what the modules really took:"),
+		sheet.Command(engine.PerfCommand),
+		sheet.Para("Counts give an estimate for any kernel and machine. Those of hooks are the most exact:"),
+		sheet.Command(engine.CountCommand),
+		sheet.Command("sudo perf trace -s -p PID sleep 10"),
+		sheet.Command("sudo timeout -s INT 10 strace -cf -p PID"),
+		sheet.Note("The paste stays in your browser. A link keeps only the kernel's names, and their numbers."),
 	)
 	return s
 }

@@ -27,7 +27,7 @@ func buildFootprint(m *view.Model) error {
 // FootprintSheet counts the bytes of dispatch, for the kernel and for the report's hook.
 func FootprintSheet(r *engine.Report, f engine.Sizes) sheet.Sheet {
 	s := sheet.Sheet{Title: "The bytes that dispatch takes in " + kernelTitle(r)}
-	t := sheet.Table{Columns: numberColumns("bytes", "code", "keys", "tables", "in all")}
+	t := sheet.Table{Columns: sheet.Columns("bytes", "#code", "#keys", "#tables", "#in all")}
 	row := func(what string, size engine.Size) { t.Rows = append(t.Rows, sizeRow(what, size)) }
 	all := sheet.Plural(len(f.Hooks), "hook")
 	row(all+", lists", f.List)
@@ -61,7 +61,7 @@ func oneMoreModule(f engine.Sizes) string {
 // HookSizesSheet lists every hook's bytes in the report's design.
 func HookSizesSheet(r *engine.Report, f engine.Sizes) sheet.Sheet {
 	s := FootprintSheet(r, f)
-	t := sheet.Table{Columns: numberColumns("hook", "code", "keys", "tables", "in all")}
+	t := sheet.Table{Columns: sheet.Columns("hook", "#code", "#keys", "#tables", "#in all")}
 	for _, h := range f.Hooks {
 		size := h.List
 		if r.Dispatch == engine.Static {

@@ -51,6 +51,7 @@ type HookSearch struct {
 	Found     []engine.HookCost
 	Related   []string // other hooks that the query reaches, as a system call or as a module that is off
 	Elsewhere []string // hooks that this kernel lacks
+	Symbol    string   // what the query is, if it is a function that a profile or a stack trace might show
 }
 
 // FindHooks searches a kernel's hooks, and orders them by one of Sorts. It finds those whose name or running modules
@@ -76,6 +77,13 @@ func FindHooks(r *engine.Report, all []engine.HookCost, query, sort string) Hook
 			}
 		}
 	}
+	if len(words) == 1 && strings.Contains(query, "_") {
+		symbol, known := engine.ExplainSymbol(r.Scenario, words[0])
+		isHalfTyped := symbol.Hook == "" && len(s.Found) > 0
+		if known && !isHalfTyped {
+			s.Symbol = symbolSentence(symbol)
+		}
+	}
 	sortHooks(s.Found, sort)
 	return s
 }
@@ -99,7 +107,7 @@ func saving(h engine.HookCost) float64 {
 
 // remarks says what the table leaves out.
 func (s HookSearch) remarks() (blocks []sheet.Block) {
-	if len(s.Found)+len(s.Elsewhere) == 0 {
+	if len(s.Found)+len(s.Elsewhere) == 0 && s.Symbol == "" {
 		return []sheet.Block{sheet.Para("No hook, module or system call of any release has that name.")}
 	}
 	if len(s.Related) > 0 {
@@ -116,6 +124,7 @@ func HooksSheet(r *engine.Report, search HookSearch) sheet.Sheet {
 	hooks := search.Found
 	total := sheet.Plural(len(r.Hooks), "hook")
 	s := sheet.Sheet{Title: fmt.Sprintf("%d of %s, in cycles per call on %s", len(hooks), total, r.Mitigations.CPU)}
+	s.Add(sheet.Each[sheet.Para](search.Symbol)...)
 	if len(hooks) == 0 {
 		s.Add(search.remarks()...)
 		return s
@@ -150,6 +159,7 @@ func unpricedHooksSheet(r *engine.Report, search HookSearch, why error) sheet.Sh
 	hooks := search.Found
 	s := sheet.Sheet{Title: fmt.Sprintf("%d of %s", len(hooks), sheet.Plural(len(r.Hooks), "hook"))}
 	s.Notes("There are no costs: " + why.Error() + ".")
+	s.Add(sheet.Each[sheet.Para](search.Symbol)...)
 	if len(hooks) == 0 {
 		s.Add(search.remarks()...)
 		return s

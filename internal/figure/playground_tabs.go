@@ -40,7 +40,7 @@ var (
 	))
 
 	playgroundParams = slices.Concat(
-		[]view.Parameter{panelParam, tabParam, view.TimelineParam}, workloadParams, hooksParams)
+		[]view.Parameter{panelParam, tabParam, view.TimelineParam, machinesParam}, workloadParams, hooksParams)
 )
 
 // tab is the one that is open. A link with a step but no tab means the listing, as it always has.

@@ -13,7 +13,8 @@ import (
 
 var workload = &view.View{
 	Name: "workload", Title: "Cost of an operation", Controls: []string{"workload", "ns"}, Ignores: view.TheHook,
-	Params: workloadParams, Fields: workloadFields, Edits: workloadEdits,
+	Params: workloadParams, Fields: workloadFields,
+	Edits: merged(workloadEdits, view.Edits{"file": pasteCounts}),
 	Build: buildWorkload,
 }
 
@@ -53,11 +54,12 @@ func workloadField(m *view.Model) []view.Control {
 		names = append(names, w.Name)
 	}
 	chosen := workloadParam.Of(m.State)
-	field := view.Menu("ui.workload", "Operation", chosen, view.Choices(measured, "Your own workload…"), view.PlainChoices(names))
+	own := view.Choices(measured, "Your own workload…")
+	field := view.Menu("ui.workload", "Operation", chosen, own, view.PlainChoices(names))
 	if chosen != measured {
 		return []view.Control{field}
 	}
-	return append([]view.Control{field}, countsFields(m.State)...)
+	return append([]view.Control{field}, countsFields(m)...)
 }
 
 // timeField is for one operation. Counts have a time of their own.
@@ -69,12 +71,12 @@ func timeField(m *view.Model) []view.Control {
 }
 
 func buildWorkload(m *view.Model) error {
+	if workloadParam.Of(m.State) == measured {
+		return buildCounts(m)
+	}
 	all, err := priceWorkloads(m)
 	if err != nil {
 		return err
-	}
-	if workloadParam.Of(m.State) == measured {
-		return buildCounts(m)
 	}
 	index := func(name string) int {
 		return slices.IndexFunc(all, func(w engine.Workload) bool { return w.Name == name })

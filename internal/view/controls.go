@@ -10,7 +10,7 @@ import (
 
 // A Control is one form field. Its Name is that of the Edit it makes.
 type Control struct {
-	// Kind is select, radio, search, text, area, range or toggle; or cmdline or programs, which are one of a kind.
+	// Kind is select, radio, search, text, area, range, toggle or file; or cmdline or programs, which are unique.
 	Kind           string
 	Name, Label    string
 	Value, Hint    string

@@ -76,6 +76,9 @@ func sharedLine(s engine.Scenario) string {
 
 // machineInWords names the core, what its kernel does about speculation, and the evidence for its prices.
 func machineInWords(r *engine.Report) string {
+	if r.Kernel.Arch != "x86_64" {
+		return "" // no core has prices for it
+	}
 	if !Priced(r) {
 		return r.Mitigations.CPU
 	}

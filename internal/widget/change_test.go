@@ -4,6 +4,8 @@ import (
 	"net/url"
 	"strings"
 	"testing"
+
+	"github.com/lsmlab/lsmlab/engine"
 )
 
 const porter = `LSM_HOOK(int, 0, door_knock, int times)
@@ -62,10 +64,10 @@ func TestDroppingALongPatch(t *testing.T) {
 
 func TestComparing(t *testing.T) {
 	const same = "Nothing differs between A and B."
-	p := open(t, "playground", "v=1&preset=debian-6.1").press("show=compare").shows(same)
-	p.press("cpu=zen5").shows(same)
-	p.press("preset=debian-6.12").shows("Gained: ipe, ima, evm.", "call hook_file_ioctl")
-	p.press("swap=").shows("Lost: ipe, ima, evm.")
+	p := open(t, "playground", "v=1").press("show=compare").shows("B gains ipe,", "call hook_file_ioctl")
+	p.press("cpu=zen5").shows("On AMD Zen 5").lacks("Zen 2 for A")
+	p.press("ui.machines=zen3,icelake").shows("On AMD Zen 5", "On AMD Zen 3", "On Intel Ice Lake")
+	p.press("swap=").shows("B loses ipe,")
 	p.press("a-preset=debian-6.1").shows(same)
 	p.typeIn("a-cmdline", "root=UUID=1234 lsm=integrity,apparmor").reload().shows("root=UUID=1234", "inode_setxattr")
 	if strings.Contains(p.Link, "1234") {
@@ -74,19 +76,26 @@ func TestComparing(t *testing.T) {
 	open(t, "playground", p.Link).shows("inode_setxattr")
 	p.press("show=code").lacks("inode_setxattr</")
 	p.press("show=compare&pin=").shows(same)
-	p.typeIn("ui.a", "preset=nonsense").shows("nonsense").typeIn("ui.a", "preset=series").shows("Lost: selinux.")
+	p.typeIn("ui.a", "preset=nonsense").shows("nonsense").typeIn("ui.a", "preset=series").shows("B loses selinux")
 }
 
 func TestCompareOnItsOwnKeepsA(t *testing.T) {
-	p := open(t, "compare", "v=1&preset=debian-6.1").shows("Nothing differs", "B's build")
-	p.press("cpu=zen3").shows("Nothing differs")
-	p.press("preset=debian-6.12").shows("Gained: ipe, ima, evm.")
+	p := open(t, "compare", "v=1").shows("B gains ipe,", "B's build")
+	p.press("cpu=zen3").shows("B gains ipe,").lacks("Zen 2 for A")
+	p.press("preset=debian-6.1").shows("Nothing differs")
+}
+
+func TestCompareOpensOnADifference(t *testing.T) {
+	for _, preset := range engine.Choices().Presets {
+		open(t, "compare", "v=1&cmdline=quiet&preset="+preset.Name).lacks("Nothing differs")
+	}
+	open(t, "compare", "v=1&cmdline=lsm=apparmor").shows("B loses").lacks("debian-6.1 (")
 }
 
 func TestAPinOfFormat1OpensInCompare(t *testing.T) {
 	pin := "&ui.pin=" + url.QueryEscape("v=1&preset=debian-6.12&cmdline=lsm=apparmor")
 	for _, rest := range []string{"", "&ui.tab=code&ui.step=3", "&ui.panel=cpus"} {
-		open(t, "playground", "v=1&cmdline=lsm=apparmor,bpf"+pin+rest).shows(`data-tab="compare"`, "Gained: bpf.")
+		open(t, "playground", "v=1&cmdline=lsm=apparmor,bpf"+pin+rest).shows(`data-tab="compare"`, "B gains bpf")
 	}
 	open(t, "cost", "v=1"+pin).shows(`class="pinned"`)
 }

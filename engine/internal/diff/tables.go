@@ -62,3 +62,9 @@ func Recalled(a, b *dispatch.Hook) bool {
 		return x.LSM == y.LSM && x.Name == y.Name && x.On == y.On
 	})
 }
+
+// Unanswered reports whether no module answers in either kernel, and only the wrappers' ways of saying so differ.
+func Unanswered(a, b *dispatch.Hook) bool {
+	isInitial := func(h *dispatch.Hook) bool { return dispatch.Call(h, nil).Result == h.Rule.Initial }
+	return a.Epilogue != b.Epilogue && isInitial(a) && isInitial(b)
+}

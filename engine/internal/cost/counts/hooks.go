@@ -3,6 +3,7 @@ package counts
 import (
 	"slices"
 
+	"github.com/lsmlab/lsmlab/engine/internal/cost"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/catalog"
 	"github.com/lsmlab/lsmlab/engine/internal/reference"
 )
@@ -16,13 +17,63 @@ type Use struct {
 	Ways [][]string
 }
 
+// Uses are a whole workload.
+type Uses []Use
+
+// Once is the workload of a single call that fires the given hooks.
+func Once(name string, hooks ...string) Uses {
+	return Uses{{Count: Count{name, 1}, Ways: [][]string{hooks}}}
+}
+
+// Hooks lists those that the workload may fire, in order of name.
+func (uses Uses) Hooks() []string {
+	var hooks []string
+	for _, use := range uses {
+		hooks = append(hooks, slices.Concat(use.Ways...)...)
+	}
+	slices.Sort(hooks)
+	return slices.Compact(hooks)
+}
+
+// Total sums something over every hook that is fired, given how much of it one call of a hook has.
+func (uses Uses) Total(of func(hook string) cost.Estimate) (total cost.Estimate) {
+	for _, use := range uses {
+		ways := make([]cost.Estimate, len(use.Ways))
+		for i, hooks := range use.Ways {
+			for _, hook := range hooks {
+				ways[i] = ways[i].Plus(1, of(hook))
+			}
+		}
+		total = total.Plus(1, use.Span(ways))
+	}
+	return total
+}
+
+// Span estimates all the calls from an estimate for each way. The counts do not say which way was taken,
+// so it takes their mean, with a range that holds them all.
+func (c Count) Span(ways []cost.Estimate) cost.Estimate {
+	if len(ways) == 0 {
+		return cost.Estimate{}
+	}
+	span := cost.Estimate{Low: ways[0].Low, High: ways[0].High}
+	for _, e := range ways {
+		span.Cycles += e.Cycles / float64(len(ways))
+		span.Low = min(span.Low, e.Low)
+		span.High = max(span.High, e.High)
+		span.Basis = cost.Weaker(span.Basis, e.Basis)
+	}
+	times := float64(c.Times)
+	span.Cycles, span.Low, span.High = times*span.Cycles, times*span.Low, times*span.High
+	return span.Rounded()
+}
+
 // newThread is assumed, as only a fork was traced. A thread shares the memory and credentials that a fork copies.
 var newThread = []string{"task_alloc"}
 
 // Uses gives each count its hooks, under the catalog's names.
-func (s Summary) Uses(c *catalog.Catalog) []Use {
+func (s Summary) Uses(c *catalog.Catalog) Uses {
 	traces, _ := reference.Calls(c)
-	var uses []Use
+	var uses Uses
 	for _, count := range s.Counts {
 		use := Use{Count: count}
 		if s.OfHooks {

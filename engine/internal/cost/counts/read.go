@@ -45,7 +45,7 @@ func Read(text string) (Summary, error) {
 		if number > limit.Lines {
 			return Summary{}, fmt.Errorf("the counts have more than the limit of %d lines", limit.Lines)
 		}
-		err := r.line(input.Bare(line))
+		err := r.line(input.Unquoted(line))
 		if err != nil {
 			return Summary{}, fmt.Errorf("line %d: %w", number, err)
 		}

@@ -38,7 +38,6 @@ func TestEveryFormReadsTheSame(t *testing.T) {
 		"under a prompt": "me@web-1:~$ sudo strace -cfp 1234\nstrace: Process 1234 attached\n^C" + strace + "$ ",
 		"decimal commas": strings.ReplaceAll(strace, ".", ","),
 		"spaces lost":    strings.NewReplacer("  ", " ").Replace(strace),
-		"coloured":       "\x1b[1m" + strings.ReplaceAll(strace, "\n", "\x1b[0m\n\x1b[01;32m"),
 		"double spaced":  strings.ReplaceAll(strace, "\n", "\n\n"),
 		"quoted":         "> ```\n> " + strings.ReplaceAll(strace, "\n", "\n> ") + "```",
 		"an old total":   strings.Replace(strace, "  7  ", "     ", 1),

@@ -38,8 +38,8 @@ func choose(tables []*table) (Profile, error) {
 			leftOut = true
 		case byCore[t.Event] != nil && !t.live:
 			return Profile{}, fmt.Errorf("there are two reports of %s here; give one at a time", spell.Quote(t.Event))
-		default:
-			byCore[t.Event] = t // of perf top's screens, the last
+		case byCore[t.Event] == nil || !t.stale:
+			byCore[t.Event] = t // of perf top's screens, the last that has new samples
 		}
 	}
 	p, err := merge(byCore)

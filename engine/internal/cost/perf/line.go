@@ -124,6 +124,11 @@ func isLive(title string) bool {
 	return strings.Contains(title, "PerfTop:") || strings.Contains(title, " lost: ")
 }
 
+// isStale reports whether perf top has had no samples since its last screen. Its old ones then fade, unevenly.
+func isStale(title string) bool {
+	return strings.TrimSpace(between(title, "PerfTop:", "irqs/sec")) == "0"
+}
+
 // parseCount gives the number of events that a table's samples stand for, if the line has it.
 func parseCount(line string) (count float64, ok bool) {
 	_, rest, found := strings.Cut(line, "Event count (approx.):")

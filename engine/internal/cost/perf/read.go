@@ -25,6 +25,7 @@ type table struct {
 	members int      // how many events share each column; 0 if the text does not say
 	count   float64  // of events; 0 if the text does not say
 	live    bool     // it is one screen of perf top
+	stale   bool     // and has no new samples
 	columns []string // those of percentages; nil if there is no heading
 	rows    int
 	guessed bool // its columns were taken to be Children and Self
@@ -35,7 +36,7 @@ func newTable() *table { return &table{Profile: Profile{Kernel: map[string]Share
 // Is reports whether a text is meant as perf's, whether or not it can be read.
 func Is(text string) bool {
 	for line := range strings.Lines(text) {
-		line = input.Bare(line)
+		line = input.Unquoted(line)
 		_, isTitle := parseTitle(line)
 		r, isRow := parseRow(line)
 		if isTitle || isRow && len(r.percentages) > 0 {
@@ -70,7 +71,7 @@ func readTables(text string) ([]*table, error) {
 	number := 0
 	for line := range strings.Lines(text) {
 		number++
-		line = input.Bare(line)
+		line = input.Unquoted(line)
 		r, isRow := parseRow(line)
 		if isRow && !strings.HasPrefix(line, "#") {
 			err := t.add(r)
@@ -85,7 +86,8 @@ func readTables(text string) ([]*table, error) {
 		if events, ok := parseTitle(line); ok {
 			t = newTable()
 			t.member = max(0, slices.IndexFunc(events, isTime))
-			t.Event, t.members, t.live = events[t.member], len(events), isLive(line)
+			t.Event, t.members = events[t.member], len(events)
+			t.live, t.stale = isLive(line), isStale(line)
 		} else if columns, ok := parseHeading(line); ok {
 			t.columns, anyHeading = columns, true
 		}
@@ -167,7 +169,7 @@ func (t *table) shareIn(percentages []float64) (Share, error) {
 
 var errNoHeading = errors.New("no heading above this row says which percentage is which; give the report's heading too")
 
-// columnsOf returns the table's columns. Without a heading, as after grep or in perf top --stdio, they are perf's usual.
+// columnsOf returns the table's columns. Without a heading, as after grep, they are perf's usual ones.
 func (t *table) columnsOf(percentages []float64) ([]string, error) {
 	hasOwn := slices.Contains(t.columns, selfColumn) || slices.Contains(t.columns, overheadColumn)
 	switch {

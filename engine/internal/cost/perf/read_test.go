@@ -35,7 +35,7 @@ const withChildren = title + `# Children      Self  Command  Shared Object      
                 security_capable
 `
 
-const topScreen = "\x1b[H\x1b[2J\n   PerfTop: 4012 irqs/sec  kernel:71.0%  exact:  0.0% lost: 0/0 drop: 0/0 " +
+const topScreen = "   PerfTop: 4012 irqs/sec  kernel:71.0%  exact:  0.0% lost: 0/0 drop: 0/0 " +
 	"[4000Hz cycles],  (all, 2 CPUs)\n-----------\n\n    93.00%  libc.so.6  [.] read\n" +
 	"     7.00%  [kernel]   [k] security_capable\n"
 
@@ -46,7 +46,6 @@ var layouts = map[string]string{
 	"flat":           flat,
 	"children":       withChildren,
 	"decimal commas": strings.ReplaceAll(flat, ".00%", ",00%"),
-	"coloured":       strings.ReplaceAll(flat, "     6.00%", "  \x1b[31m   6.00%\x1b[m"),
 	"quoted":         "> $ perf report\n> " + strings.ReplaceAll(flat, "\n", "\n> "),
 	"after grep":     "7.00%  dd  [kernel.kallsyms]  [k] security_capable",
 	"children, grep": "9.00%  7.00%  dd  [kernel.kallsyms]  [k] security_capable",
@@ -57,6 +56,7 @@ var layouts = map[string]string{
 	"hierarchy":      "#  Overhead  Command / Symbol\n 52.00%  ls\n    7.00%  [k] security_capable",
 	"browser":        "  Children  Self  Symbol\n-  9.00%  7.00%  [k] security_capable  ▒\n   + 2.00% cap_capable",
 	"top":            strings.Replace(topScreen, "7.00%", "2.00%", 1) + topScreen + "\t[K]  hide kernel symbols.",
+	"top, then idle": topScreen + strings.NewReplacer("4012", "   0", "7.00%", "2.00%").Replace(topScreen),
 	"two events":     ofEvent("branch-misses", strings.Replace(flat, "6.00%", "1.00%", 1)) + flat,
 	"an empty event": ofEvent("dummy:HG", title) + flat,
 

@@ -66,7 +66,7 @@ func (index Index) add(c *catalog.Catalog) {
 
 func (index Index) addWrapper(function, hook string) {
 	if _, known := index[function]; !known {
-		index[function] = Symbol{Kind: Wrapper, Hook: hook, Meaning: "the wrapper that calls the modules on " + hook}
+		index[function] = Symbol{Kind: Wrapper, Hook: hook, Meaning: "the wrapper of " + hook}
 	}
 }
 

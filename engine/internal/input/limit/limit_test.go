@@ -39,6 +39,10 @@ func TestManualStatesEveryLimit(t *testing.T) {
 		"Facts of one kind":      Rivals,
 		"Different candidates":   Candidates,
 		"GRUB's settings":        kib(Script),
+		"Names in counts":        Counted,
+		"Calls in counts":        int64(Calls),
+		"The kernel's symbols":   Sampled,
+		"Bytes in one of those":  SymbolName,
 		"Machines in a fleet":    Machines,
 		"One stream of hosts":    mib(Stream),
 	} {

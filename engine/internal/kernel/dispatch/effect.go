@@ -6,7 +6,7 @@ import (
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/catalog"
 )
 
-// An Answer is one call of a hook in which every callback allows.
+// An Answer is what one call of a hook gives.
 type Answer struct {
 	Result int
 	By     string // the module that answers alone, if the hook asks only its first
@@ -15,8 +15,8 @@ type Answer struct {
 // An Effect is a hook that answers otherwise in the second kernel. A module can cause that just by being there.
 type Effect struct {
 	Hook          string
-	Before, After Answer
-	ByStub        bool // bpf's idle stub makes the difference: without it the answer would be another
+	Before, After Answer // when every callback allows
+	ByStub        bool   // bpf's idle stub makes the difference: without it the answer would be another
 }
 
 // Compare lists the hooks that both kernels have, and that give another result or are answered by another module.
@@ -42,8 +42,11 @@ func Compare(before, after *Table) []Effect {
 	return changes
 }
 
-func answer(h *Hook) Answer {
-	outcome := Call(h, nil)
+func answer(h *Hook) Answer { return Ask(h, nil) }
+
+// Ask calls a hook. Results that its callers treat alike come back the same.
+func Ask(h *Hook, returns Returns) Answer {
+	outcome := Call(h, returns)
 	a := Answer{Result: outcome.Result}
 	if h.Epilogue == catalog.ZeroAsDefault && a.Result == 0 {
 		a.Result = h.Default

@@ -248,14 +248,19 @@ func (b *Build) port(own release.Version) {
 // deriveLandlockLog sets a symbol that has no prompt, and so may be missing from a config that was ported, switched
 // or reduced. Kconfig turns it on for audit or for tracepoints, which each of the tracers here selects.
 func (b *Build) deriveLandlockLog() {
-	canLog := slices.ContainsFunc([]string{"AUDIT", "FUNCTION_TRACER", "BPF_EVENTS"}, b.Config.On)
-	if b.Release >= release.LandlockLog && b.Config.On("SECURITY_LANDLOCK") && canLog {
-		b.Config.Values["SECURITY_LANDLOCK_LOG"] = "y"
+	const symbol = "SECURITY_LANDLOCK_LOG"
+	exists := b.Release >= release.LandlockLog && b.Config.On("SECURITY_LANDLOCK")
+	switch {
+	case !exists:
+		delete(b.Config.Values, symbol)
+	case slices.ContainsFunc([]string{"AUDIT", "FUNCTION_TRACER", "BPF_EVENTS"}, b.Config.On):
+		b.Config.Values[symbol] = "y"
 	}
 }
 
 // Switch applies "SYMBOL=y", "SYMBOL=n" or "LSM=list" as menuconfig would.
 func (b *Build) Switch(entry string) error {
+	defer b.deriveLandlockLog()
 	name, value, _ := strings.Cut(strings.TrimPrefix(entry, "CONFIG_"), "=")
 	symbol, known := kconfig.Canonical(name)
 	switch {
@@ -271,7 +276,6 @@ func (b *Build) Switch(entry string) error {
 		return fmt.Errorf("CONFIG_%s does not exist in %s", name, b.Release)
 	default:
 		b.Catalog.Rules.Enable(b.Config, symbol)
-		b.deriveLandlockLog()
 	}
 	return nil
 }

@@ -38,6 +38,7 @@ func TestResolve(t *testing.T) {
 		{"a future release", "debian-6.12", "7.4", "7.3.8", "", "newer than any"},
 		{"a hidden symbol", "debian-6.12", "7.3", "7.3.8", "SECURITY_LANDLOCK_LOG", ""},
 		{"before that symbol", "debian-6.12", "7.2", "7.2.13", "!SECURITY_LANDLOCK_LOG", ""},
+		{"ported to before it", "debian-7.3", "7.2", "7.2.13", "!SECURITY_LANDLOCK_LOG", ""},
 		{"nothing to log to", header("7.3.8") + kconfig.WholeMark + ";CONFIG_SECURITY_LANDLOCK=y", "", "7.3.8",
 			"!SECURITY_LANDLOCK_LOG", ""},
 		{"ported back", "debian-6.12", "5.10", "5.10.265", "BPF_LSM !SECURITY_LANDLOCK !SECURITY_IPE !X86_KERNEL_IBT",

@@ -173,7 +173,7 @@ func describeHook(h *catalog.Hook) Hook {
 		Rule: h.Rule.String(), OwnLoop: h.OwnLoop, Attach: string(h.Attach),
 	}
 	if !h.Void {
-		d.Type, d.Default = "int", dispatch.Value(h.Default)
+		d.Type, d.Default = "int", catalog.Value(h.Default)
 	}
 	return d
 }
@@ -196,7 +196,7 @@ func (k *kernel) lane(t *dispatch.Table, h *dispatch.Hook) Lane {
 			s.Callback = Callback{c.LSM, c.Name, c.On}
 			s.Ran = slices.Contains(out.Ran, i)
 			if !h.Void {
-				s.Returns = dispatch.Value(returns.Answer(h, c))
+				s.Returns = catalog.Value(returns.Answer(h, c))
 			}
 			if s.Ran {
 				l.Call.Ran = append(l.Call.Ran, c.Name)
@@ -209,7 +209,7 @@ func (k *kernel) lane(t *dispatch.Table, h *dispatch.Hook) Lane {
 		}
 	}
 	if !h.Void {
-		l.Call.Value = dispatch.Value(out.Result)
+		l.Call.Value = catalog.Value(out.Result)
 	}
 	l.Call.Notes = callNotes(h, returns, out)
 	return l
@@ -221,7 +221,7 @@ func callNotes(h *dispatch.Hook, returns dispatch.Returns, out dispatch.Outcome)
 		without := dispatch.Call(h.WithStub(false), returns)
 		if without.Result != out.Result {
 			notes = append(notes, "A side effect: no program is attached, yet without bpf's empty stub "+
-				"the result would be "+dispatch.Value(without.Result)+".")
+				"the result would be "+catalog.Value(without.Result)+".")
 		}
 	}
 	if len(h.Programs) > 0 && !stubRan {

@@ -114,7 +114,7 @@ func (c *comparison) answers() {
 		answer.By = [2]string{change.Before.By, change.After.By}
 		h, _ := a.Hook(change.Hook)
 		if !h.Void {
-			answer.Results = [2]string{dispatch.Value(change.Before.Result), dispatch.Value(change.After.Result)}
+			answer.Results = [2]string{catalog.Value(change.Before.Result), catalog.Value(change.After.Result)}
 		}
 		c.AnswersChanged = append(c.AnswersChanged, change.Hook)
 		c.Answers = append(c.Answers, answer)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine/internal/code"
+	"github.com/lsmlab/lsmlab/engine/internal/kernel/catalog"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/dispatch"
 )
 
@@ -17,7 +18,7 @@ type Hook struct {
 	Returns dispatch.Returns
 }
 
-func (h Hook) rule() dispatch.Rule { return dispatch.RuleOf(h.Hook.Hook) }
+func (h Hook) rule() catalog.Rule { return h.Hook.Rule }
 
 // callback returns the one in a slot, or nil.
 func (h Hook) callback(slot int) *dispatch.Callback {
@@ -77,16 +78,16 @@ func (h Hook) source() source {
 	return source{h, "(" + strings.Join(names, ", ") + ");", checkInC(h.rule())}
 }
 
-func checkInC(rule dispatch.Rule) string {
-	pass := dispatch.Value(rule.Pass)
+func checkInC(rule catalog.Rule) string {
+	pass := catalog.Value(rule.Pass)
 	switch rule.Kind {
-	case dispatch.Chain:
+	case catalog.Chain:
 		return "if (rc != " + pass + ") return rc;"
-	case dispatch.Sticky, dispatch.Tolerant:
+	case catalog.Sticky, catalog.Tolerant:
 		return "if (rc != " + pass + " && rc != 0) return rc;"
-	case dispatch.Vote:
+	case catalog.Vote:
 		return "if (rc < " + pass + ") return 0;"
-	case dispatch.Sum:
+	case catalog.Sum:
 		return "if (rc > 0) sum += rc;"
 	}
 	return "break;"
@@ -125,10 +126,10 @@ func (s source) call(slot int, tail bool) string {
 
 func (s source) initial() string {
 	rule := s.rule()
-	if rule.Kind == dispatch.Sum {
+	if rule.Kind == catalog.Sum {
 		return "sum = 0;"
 	}
-	return "rc = " + dispatch.Value(rule.Initial) + ";"
+	return "rc = " + catalog.Value(rule.Initial) + ";"
 }
 
 func (s source) leave() string {

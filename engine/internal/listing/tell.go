@@ -5,6 +5,7 @@ import (
 
 	"github.com/lsmlab/lsmlab/engine/internal/code"
 	"github.com/lsmlab/lsmlab/engine/internal/cost"
+	"github.com/lsmlab/lsmlab/engine/internal/kernel/catalog"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/dispatch"
 )
 
@@ -87,13 +88,13 @@ func (l *Listing) tellProgram(step *code.Step) string {
 	if l.hook.Void {
 		return runs + "."
 	}
-	return runs + ", whose verdict is " + dispatch.Value(int(int32(step.Result))) + "."
+	return runs + ", whose verdict is " + catalog.Value(int(int32(step.Result))) + "."
 }
 
 func (l *Listing) tellAnswer(c *dispatch.Callback, stops bool) string {
 	sentence := c.LSM + "'s callback has run"
 	if !l.hook.Void {
-		sentence = c.LSM + " answers " + dispatch.Value(l.hook.Returns.Answer(l.hook.Hook, c))
+		sentence = c.LSM + " answers " + catalog.Value(l.hook.Returns.Answer(l.hook.Hook, c))
 	}
 	if stops {
 		return sentence + ", which ends the chain."
@@ -110,7 +111,7 @@ func (l *Listing) tellResult(step int) string {
 	case value == code.Unknown:
 		sentence += " a value that depends on its own work."
 	default:
-		sentence += " " + dispatch.Value(int(int32(value))) + "."
+		sentence += " " + catalog.Value(int(int32(value))) + "."
 	}
 	if l.Events[step].Stall() {
 		sentence += " " + l.tellSafeRet(step)

@@ -9,6 +9,7 @@ import (
 	"github.com/lsmlab/lsmlab/engine/internal/code/x86/emit"
 	"github.com/lsmlab/lsmlab/engine/internal/cost/meter"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/build"
+	"github.com/lsmlab/lsmlab/engine/internal/kernel/catalog"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/dispatch"
 )
 
@@ -126,7 +127,7 @@ func measure(hook string, bytes int, sites []code.Site) function {
 type shape struct {
 	static, void, ownLoop, skipped bool
 	slots                          int
-	rule                           dispatch.Rule
+	rule                           catalog.Rule
 	words                          string // for each word of the arguments, its width
 }
 

@@ -16,6 +16,14 @@ func (r Returns) Body(h *Hook, c *Callback) int {
 	return Allow(h.Hook)
 }
 
+// Allow is what a callback returns to raise no objection.
+func Allow(h *catalog.Hook) int {
+	if h.Rule.Kind == catalog.Vote {
+		return h.Rule.Pass // in some releases the default itself is an objection
+	}
+	return max(h.Default, 0)
+}
+
 // Answer returns what calling the callback gives. On a stub, the first program
 // to return non-zero answers in its place.
 func (r Returns) Answer(h *Hook, c *Callback) int {
@@ -43,7 +51,7 @@ func Call(h *Hook, returns Returns) Outcome {
 			continue
 		}
 		ran = append(ran, i)
-		stop := h.Rule.Kind == OnlyFirst
+		stop := h.Rule.Kind == catalog.OnlyFirst
 		if !h.Void {
 			stop = t.add(returns.Answer(h, c))
 		}
@@ -54,9 +62,12 @@ func Call(h *Hook, returns Returns) Outcome {
 	return Outcome{t.total(), ran}
 }
 
+// TooBig is the error that a Sum remembers.
+var TooBig = -catalog.Errnos["E2BIG"]
+
 // A tally is a wrapper's state between two callbacks.
 type tally struct {
-	Rule
+	catalog.Rule
 	result int
 	sum    int32
 	tooBig bool
@@ -65,20 +76,20 @@ type tally struct {
 // add takes one callback's answer, and reports whether that ends the call.
 func (t *tally) add(rc int) (stop bool) {
 	switch t.Kind {
-	case Vote:
+	case catalog.Vote:
 		if rc < t.Pass {
 			t.result = 0
 		}
 		return rc < t.Pass
-	case Chain:
+	case catalog.Chain:
 		t.result = rc
 		return rc != t.Pass
-	case Sticky, Tolerant:
+	case catalog.Sticky, catalog.Tolerant:
 		if rc != t.Pass {
 			t.result = rc
 		}
 		return rc != t.Pass && rc != 0
-	case Sum:
+	case catalog.Sum:
 		if rc >= 0 || rc == t.Pass || rc == TooBig {
 			t.sum += int32(max(rc, 0))
 			t.tooBig = t.tooBig || rc == TooBig
@@ -105,7 +116,7 @@ func Aftermath(h *Hook, result int) string {
 	switch h.Epilogue {
 	case catalog.FallsBack:
 		if result == h.Rule.Initial {
-			return Value(result) + " means that no module answered, so the wrapper falls back to cap_" + h.Name +
+			return catalog.Value(result) + " means that no module answered, so the wrapper falls back to cap_" + h.Name +
 				", which demands CAP_SYS_ADMIN for security.* attributes."
 		}
 		if result == 0 {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/lsmlab/lsmlab/engine/internal/input/limit"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/boottest"
+	"github.com/lsmlab/lsmlab/engine/internal/kernel/catalog"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/dispatch"
 )
 
@@ -43,7 +44,7 @@ func call(h *dispatch.Hook) string {
 	for _, i := range out.Ran {
 		text += h.Callbacks[i].LSM + " "
 	}
-	return text + dispatch.Value(out.Result)
+	return text + catalog.Value(out.Result)
 }
 
 func TestRules(t *testing.T) {
@@ -110,9 +111,9 @@ func TestRules(t *testing.T) {
 		for i, answer := range answers {
 			returns[h.Callbacks[i].LSM], _ = dispatch.ParseValue(answer)
 		}
-		if out := dispatch.Call(h, returns); len(out.Ran) != c.ran || dispatch.Value(out.Result) != c.result {
+		if out := dispatch.Call(h, returns); len(out.Ran) != c.ran || catalog.Value(out.Result) != c.result {
 			t.Errorf("%s on %s, given %q: %d ran for %s, want %d for %s", c.hook, c.build, c.answers, len(out.Ran),
-				dispatch.Value(out.Result), c.ran, c.result)
+				catalog.Value(out.Result), c.ran, c.result)
 		}
 	}
 }

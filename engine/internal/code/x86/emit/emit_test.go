@@ -116,7 +116,7 @@ func TestCallingConvention(t *testing.T) {
 func checkConvention(t *testing.T, to target, table *dispatch.Table, h *dispatch.Hook) error {
 	returns := dispatch.Returns{}
 	for _, c := range h.Callbacks {
-		returns[c.LSM] = dispatch.RuleOf(h.Hook).Pass
+		returns[c.LSM] = h.Rule.Pass
 	}
 	p := to.compile(table, h, returns)
 	boot(t, p)
@@ -140,7 +140,7 @@ func checkConvention(t *testing.T, to target, table *dispatch.Table, h *dispatch
 	for _, reg := range slices.Concat(emit.Arguments, []x86.Reg{x86.R10, x86.R11}) {
 		a.Emit(x86.Op64(x86.Mov, x86.R(reg), x86.Imm(-1)), "")
 	}
-	a.Emit(x86.Op32(x86.Mov, rax, x86.Imm(int64(dispatch.RuleOf(h.Hook).Pass))), "")
+	a.Emit(x86.Op32(x86.Mov, rax, x86.Imm(int64(h.Rule.Pass))), "")
 	spy := finish("spy")
 	for _, c := range h.Callbacks {
 		at := p.Addresses[c.Name]

@@ -8,6 +8,7 @@ import (
 	"github.com/lsmlab/lsmlab/engine/internal/code/patch"
 	"github.com/lsmlab/lsmlab/engine/internal/code/x86"
 	"github.com/lsmlab/lsmlab/engine/internal/code/x86/asm"
+	"github.com/lsmlab/lsmlab/engine/internal/kernel/catalog"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/dispatch"
 )
 
@@ -26,7 +27,7 @@ type generator struct {
 	*Compiler
 	table     *dispatch.Table
 	hook      *dispatch.Hook
-	rule      dispatch.Rule
+	rule      catalog.Rule
 	callbacks []uint64 // addresses, parallel to the hook's
 	keys      []string // by slot
 	calls     []string // static calls' names, by slot
@@ -34,7 +35,7 @@ type generator struct {
 
 // newGenerator compiles a hook's callbacks, which are empty but for their result.
 func (c *Compiler) newGenerator(t *dispatch.Table, h *dispatch.Hook, returns dispatch.Returns) *generator {
-	g := &generator{Compiler: c, table: t, hook: h, rule: dispatch.RuleOf(h.Hook)}
+	g := &generator{Compiler: c, table: t, hook: h, rule: h.Rule}
 	for slot := range t.Slots {
 		g.keys = append(g.keys, t.Key(h.Name, slot))
 		g.calls = append(g.calls, dispatch.StaticCall(h.Name, slot))

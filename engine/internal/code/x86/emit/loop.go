@@ -4,6 +4,7 @@ import (
 	"github.com/lsmlab/lsmlab/engine/internal/code"
 	"github.com/lsmlab/lsmlab/engine/internal/code/x86"
 	"github.com/lsmlab/lsmlab/engine/internal/code/x86/asm"
+	"github.com/lsmlab/lsmlab/engine/internal/kernel/catalog"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/dispatch"
 )
 
@@ -33,9 +34,9 @@ func (g *generator) newLoop() *loop {
 	locals := 1
 	r := g.rule
 	switch {
-	case r.Kind == dispatch.Sum:
+	case r.Kind == catalog.Sum:
 		locals = 3
-	case r.Kind == dispatch.Sticky, r.Kind == dispatch.Chain && r.Initial != r.Pass:
+	case r.Kind == catalog.Sticky, r.Kind == catalog.Chain && r.Initial != r.Pass:
 		locals = 2
 	}
 	f, homes := newFrame(g.Compiler, g.hook.Params, locals)
@@ -43,14 +44,14 @@ func (g *generator) newLoop() *loop {
 	l := &loop{g, f, homes[0], homes[1], homes[2], g.Label(), g.Label(), g.Label()}
 
 	f.prologue()
-	if g.rule.Kind == dispatch.Tolerant {
+	if g.rule.Kind == catalog.Tolerant {
 		g.Role = code.RoleWork
 		g.Emit(x86.Op32(x86.Mov, eax, x86.At(g.Addresses["blob_sizes"])),
 			"Loads the number of xattr slots that modules have reserved.")
 		g.ifResult(x86.E, 0, l.out, "Are there any?", "With none, no callback runs.")
 	}
 	g.Role = code.RoleResult
-	if g.rule.Kind == dispatch.Sum {
+	if g.rule.Kind == catalog.Sum {
 		g.Set(l.result, 0, "The sum starts at 0.")
 		g.Set(l.tooBig, 0, "No callback has run out of room yet.")
 	} else if locals == 2 {
@@ -61,7 +62,7 @@ func (g *generator) newLoop() *loop {
 }
 
 func (g *generator) blobSizes() {
-	if g.rule.Kind != dispatch.Tolerant {
+	if g.rule.Kind != catalog.Tolerant {
 		return
 	}
 	count := g.Variable("blob_sizes", 8)
@@ -191,26 +192,26 @@ func (l *loop) combine() {
 	const goOn, askZero = "On to the next callback.", "Is the answer 0?"
 	g.Role = code.RoleCheck
 	switch rule.Kind {
-	case dispatch.All:
+	case catalog.All:
 		g.Role = code.RoleResume
 		g.Branch(x86.Jmp, 0, l.next, goOn)
 		return
-	case dispatch.Chain:
+	case catalog.Chain:
 		if l.result.Kind != x86.None {
 			g.Emit(x86.Op32(x86.Mov, l.result, eax), replacesInitial)
 		}
 		g.ifResult(x86.E, rule.Pass, l.next, askPass, "If so, on to the next callback.")
-	case dispatch.Vote:
+	case catalog.Vote:
 		g.ifResult(x86.GE, rule.Pass, l.next, "Does the callback agree?", "If so, on to the next callback.")
 		g.Set(eax, 0, "One objection clears the flag.")
-	case dispatch.Tolerant:
+	case catalog.Tolerant:
 		g.ifResult(x86.E, rule.Pass, l.next, "Did the callback decline?", goOn)
 		g.ifResult(x86.E, 0, l.next, askZero, goOn)
-	case dispatch.Sticky:
+	case catalog.Sticky:
 		g.ifResult(x86.E, rule.Pass, l.next, "Did the callback decline?", goOn)
 		g.Emit(x86.Op32(x86.Mov, l.result, eax), "Its answer becomes the result.")
 		g.ifResult(x86.E, 0, l.next, askZero, "0 lets later callbacks run too.")
-	case dispatch.Sum:
+	case catalog.Sum:
 		count := g.Label()
 		g.ifResult(x86.E, rule.Pass, l.next, "Did the callback decline?", goOn)
 		g.ifResult(x86.NE, dispatch.TooBig, count, "Did it run out of room?",
@@ -230,7 +231,7 @@ func (l *loop) finish() {
 	g.Place(l.done)
 	g.Role = code.RoleResult
 	switch {
-	case l.rule.Kind == dispatch.Sum:
+	case l.rule.Kind == catalog.Sum:
 		for _, candidate := range [...]x86.Operand{l.tooBig, l.result} {
 			g.Emit(x86.Op32(x86.Mov, eax, candidate), "-E2BIG if it was seen, or else the sum.")
 			g.ifResult(x86.NE, 0, l.out, "Is it set?", "If so, it is the result.")

@@ -4,7 +4,7 @@ import (
 	"github.com/lsmlab/lsmlab/engine/internal/code"
 	"github.com/lsmlab/lsmlab/engine/internal/code/x86"
 	"github.com/lsmlab/lsmlab/engine/internal/code/x86/asm"
-	"github.com/lsmlab/lsmlab/engine/internal/kernel/dispatch"
+	"github.com/lsmlab/lsmlab/engine/internal/kernel/catalog"
 )
 
 // trampolineSize is that of a static call's __SCT__ trampoline, which boot bypasses.
@@ -41,7 +41,7 @@ func (g *generator) unrolled() func() {
 
 // keyRun emits the keys. resume[i] is the place after slot i's; the last is the way out.
 func (g *generator) keyRun() (blocks, resume []asm.Label) {
-	chain, last := g.rule.Kind == dispatch.Chain, len(g.keys)-1
+	chain, last := g.rule.Kind == catalog.Chain, len(g.keys)-1
 	for slot, key := range g.keys {
 		g.Slot = code.NoSlot
 		g.Role = code.RoleResult
@@ -81,13 +81,13 @@ func (g *generator) slotBlock(f *frame, slot int, trampoline uint64, resume []as
 		g.Site(site, x86.Inst{Op: x86.Call, Dst: x86.To(trampoline)}, "The static call "+g.calls[slot]+".")
 	})
 	out := resume[len(resume)-1]
-	if g.GCC && g.rule.Kind == dispatch.Chain && g.rule.Initial == g.rule.Pass {
+	if g.GCC && g.rule.Kind == catalog.Chain && g.rule.Initial == g.rule.Pass {
 		g.Role = code.RoleCheck
 		g.ifResult(x86.E, g.rule.Pass, resume[slot], askPass, "If so, back to the next slot's key.")
 		g.Branch(x86.Jmp, 0, out, stopChain)
 		return
 	}
-	if g.rule.Kind == dispatch.Chain {
+	if g.rule.Kind == catalog.Chain {
 		g.Role = code.RoleCheck
 		g.ifResult(x86.NE, g.rule.Pass, out, askPass, stopChain)
 		if g.rule.Initial != g.rule.Pass {

@@ -280,7 +280,7 @@ func diagnose(a *advice.Answer) Diagnosis {
 		d.Modules = append(d.Modules, Fate{f.Name, f.Starts(), string(f.Verdict), f.Reason, f.Assumed})
 	}
 	for _, choice := range a.Ambiguities {
-		ambiguity := Ambiguity{Why: choice.Why}
+		ambiguity := Ambiguity{Why: choice.Why, Chosen: choice.IsChosen}
 		if c := choice.Candidate; c != nil {
 			ambiguity.Input, ambiguity.Line, ambiguity.Text = c.Place.Input, c.Place.Line, c.Excerpt
 		}

@@ -74,6 +74,7 @@ type Fact struct {
 type Ambiguity struct {
 	Why      string    `json:"why"`
 	Readings []Reading `json:"readings"`
+	Chosen   bool      `json:"chosen"` // the request has settled it
 	Input    string    `json:"input,omitempty"`
 	Line     int       `json:"line,omitempty"`
 	Text     string    `json:"text,omitempty"` // the start of that line

@@ -168,7 +168,7 @@ func (req CheckRequest) checkHost(h hosts.Host) (Machine, error) {
 	case change == nil && d.Active != nil:
 		change = &Change{Outcome: "nothing"}
 	case change == nil:
-		change = &Change{Outcome: "unknown", Summary: cmp.Or(d.Verdict, "Not given: "+strings.Join(d.Missing, ", ")+".")}
+		change = &Change{Outcome: "unknown", Summary: whyUnknown(d)}
 	}
 	m := needing(change, d.Suggestion)
 	m.Release, m.Active, m.Failed, m.Text = d.Release, d.Active, d.Failed(), h.Text
@@ -186,6 +186,13 @@ func (req CheckRequest) checkHost(h hosts.Host) (Machine, error) {
 		m.Failed = true
 	}
 	return m, nil
+}
+
+func whyUnknown(d Diagnosis) string {
+	if d.Likely == nil || len(d.Missing) == 0 {
+		return d.Verdict
+	}
+	return "Not given: " + strings.Join(d.Missing, ", ") + "."
 }
 
 func (req CheckRequest) unreadable(reason string) Machine {

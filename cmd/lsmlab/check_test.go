@@ -35,7 +35,7 @@ func TestCheckStatus(t *testing.T) {
 		{"capability,yama", "- --add bpf", 0, "add --steps"},
 		{"capability,yama", "- --add bpf --steps grubby", 0, "sudo grubby"},
 		{"capability,yama", "- --add bpf --steps lilo", 2, "lilo"},
-		{"-CONFIG_LSM=\"smack\"\n+CONFIG_LSM=\"yama\"", "- --reading before", 0, "before (taken)"},
+		{"-CONFIG_LSM=\"smack\"\n+CONFIG_LSM=\"yama\"", "- --reading before", 0, "You chose: before"},
 		{"", "--collect", 0, "uname -rm"},
 		{"good morning", "-", 2, "nothing in the input was recognised"},
 		{"", "no/such/file", 2, "no/such/file"},

@@ -3,9 +3,6 @@
 package answer
 
 import (
-	"cmp"
-	"fmt"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -31,8 +28,7 @@ func (in Medium) reply(flag string, controls ...sheet.Block) []sheet.Block {
 
 // Machine has the verdict, the line, the warnings and the steps. All else is folded.
 func (in Medium) Machine(d engine.Diagnosis) sheet.Sheet {
-	verdict := cmp.Or(d.Verdict, "This is what the input shows.")
-	headline, rest, hasMore := strings.Cut(verdict, ". ")
+	headline, rest, hasMore := strings.Cut(d.Verdict, ". ")
 	if hasMore {
 		headline += "."
 	}
@@ -40,7 +36,7 @@ func (in Medium) Machine(d engine.Diagnosis) sheet.Sheet {
 	s.Add(sheet.Each[sheet.Para](rest)...)
 
 	c := d.Change
-	if c != nil && !strings.Contains(verdict, c.Summary) {
+	if c != nil && !strings.Contains(d.Verdict, c.Summary) {
 		s.Add(sheet.Para(c.Summary))
 	}
 	if c != nil {
@@ -62,7 +58,7 @@ func setting(d engine.Diagnosis) (facts []sheet.Fact) {
 		facts = append(facts, sheet.Fact{Text: "Linux " + d.Release})
 	}
 	if d.Facts.Build != nil {
-		facts = append(facts, sheet.Fact{Text: "build from " + d.Facts.Build.Origin})
+		facts = append(facts, sheet.Fact{Text: "build: " + d.Facts.Build.Origin})
 	}
 	return facts
 }
@@ -87,11 +83,16 @@ func whatToSet(kconfig, set, unset []string) (blocks []sheet.Block) {
 // outcome says which modules start, and what the change does to that.
 func outcome(d engine.Diagnosis) Summary {
 	var rows Summary
+	label := "Active"
+	if d.Active == nil {
+		label = "Likely"
+	}
 	if d.Likely != nil {
-		rows = append(rows, Row{Label: listLabel(d), Modules: d.Likely, Mark: "active"}.orElse("none"))
+		rows = append(rows, Row{Label: label + whichBoot(d.Facts), Modules: d.Likely, Mark: "active"}.orElse("none"))
 	}
 	if d.Lockdown != nil {
-		rows = append(rows, Row{Label: "Lockdown's mode", Text: *d.Lockdown + ", without Secure Boot"})
+		mode := *d.Lockdown + ", without Secure Boot"
+		rows = append(rows, Row{Label: "Lockdown's mode" + whichBoot(d.Facts), Text: mode})
 	}
 
 	c := d.Change
@@ -116,106 +117,15 @@ func outcome(d engine.Diagnosis) Summary {
 	return rows
 }
 
-// listLabel says how sure the list of modules is, and of which boot.
-func listLabel(d engine.Diagnosis) string {
-	label := "Active"
-	if d.Active == nil {
-		label = "Likely"
-	}
+// whichBoot says which boot a diagnosis is of, since the answer may go on to suggest another.
+func whichBoot(f engine.Facts) string {
 	switch {
-	case d.Facts.Intended != nil:
-		return label + " with your line"
-	case d.Facts.Running != nil || d.Facts.Observed != nil:
-		return label + " now"
+	case f.Intended != nil:
+		return " with your line"
+	case f.Running != nil || f.Observed != nil:
+		return " now"
 	}
-	return label + " by default"
-}
-
-// matters reports whether a finding belongs in the short answer.
-func matters(d engine.Diagnosis, f engine.Finding) bool {
-	isUnsaidSymptom := f.Code == "symptom" && !strings.Contains(d.Verdict, f.Message)
-	return f.Severity != "note" || d.Fails(f) || isUnsaidSymptom
-}
-
-// problems gives the errors and warnings, and the points on which the reader is asked to decide.
-func (in Medium) problems(d engine.Diagnosis) (blocks []sheet.Block) {
-	open := slices.Clone(d.Ambiguities)
-	for _, f := range d.Findings {
-		if !matters(d, f) {
-			continue
-		}
-		found := briefFinding(f)
-		if f.Severity != "error" && d.Fails(f) {
-			found.Details = append(found.Details, sheet.Detail{Label: "Gate", Text: "this fails --fail-on"})
-		}
-		blocks = append(blocks, found)
-
-		about := slices.IndexFunc(open, func(a engine.Ambiguity) bool {
-			return f.Code == "not-understood" && a.Line == f.Line && a.Input == f.Input
-		})
-		if about >= 0 {
-			blocks = append(blocks, in.confirm(open[about])...)
-			open = slices.Delete(open, about, about+1)
-		}
-	}
-	for _, a := range open {
-		blocks = append(blocks, in.ambiguity(a)...)
-	}
-	return blocks
-}
-
-// briefFinding has a finding's place and its fix.
-func briefFinding(f engine.Finding) sheet.Finding {
-	found := sheet.Finding{Severity: f.Severity, Code: f.Code, Message: f.Message}
-	if f.Line > 0 {
-		found.Details = append(found.Details, atLine(f.Input, f.Line, f.Token))
-	} else if !strings.Contains(f.Message, f.Token) {
-		found.Details = append(found.Details, sheet.Detail{Label: "At", Text: f.Token, Verbatim: true})
-	}
-	if f.Fix != "" {
-		found.Details = append(found.Details, sheet.Detail{Label: "Fix", Text: f.Fix})
-	}
-	return found
-}
-
-func atLine(input string, line int, text string) sheet.Detail {
-	place := fmt.Sprintf("line %d of %s", line, input)
-	if text == "" {
-		return sheet.Detail{Label: "In", Text: place}
-	}
-	return sheet.Detail{Label: "In " + place, Text: text, Verbatim: true}
-}
-
-// confirm lets the reader say whether a candidate applies.
-func (in Medium) confirm(a engine.Ambiguity) []sheet.Block {
-	applies, ignored := a.Readings[0].ID, a.Readings[1].ID
-	return in.reply(
-		"If that line applies, add --reading "+applies+"; if not, --reading "+ignored+".",
-		sheet.Buttons{
-			{Label: "It applies", Edits: choosing(applies), Primary: true},
-			{Label: "It does not", Edits: choosing(ignored)},
-		},
-	)
-}
-
-func choosing(reading string) string { return "reading=" + url.QueryEscape(reading) }
-
-func (in Medium) ambiguity(a engine.Ambiguity) []sheet.Block {
-	var readings sheet.List
-	var buttons sheet.Buttons
-	for _, r := range a.Readings {
-		item := r.ID
-		if r.Taken {
-			item += " (taken)"
-		}
-		item += ": " + r.Label
-		if len(r.Likely) > 0 {
-			item += "; gives " + strings.Join(r.Likely, ",")
-		}
-		readings.Items = append(readings.Items, sheet.Item{Text: item})
-		buttons = append(buttons, sheet.Button{Label: r.Label, Edits: choosing(r.ID), Primary: r.Taken})
-	}
-	return append([]sheet.Block{sheet.Remark(a.Why), readings}, in.reply("Choose with --reading.", buttons)...)
+	return " by default"
 }
 
 // steps gives those for the machine's own system, or else asks which that is.

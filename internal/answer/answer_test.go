@@ -91,7 +91,7 @@ func TestAFleetGivesErrorsInWordsAndReportsStrays(t *testing.T) {
 	}
 	out := strings.Join(strings.Fields(text.Sheet(InTerminal.Fleet(f).Brief(), false)), " ")
 	problem := f.Machines[0].Problems[0].Message
-	for _, want := range []string{"3 of 4 machines fail", "line 1 of dc1: lost", "web1, web2, web3", problem} {
+	for _, want := range []string{"3 of 4 machines fail", "In: line 1 of dc1 At: lost", "web1, web2, web3", problem} {
 		if strings.Count(out, want) != 1 {
 			t.Errorf("%q is not there once:\n%s", want, out)
 		}

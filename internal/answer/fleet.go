@@ -59,7 +59,7 @@ func (in Medium) Fleet(f engine.Fleet) sheet.Sheet {
 	return s
 }
 
-func hasCandidate(m engine.Machine) bool { return slices.Contains(m.Findings, "not-understood") }
+func hasCandidate(m engine.Machine) bool { return slices.Contains(m.Findings, candidateCode) }
 
 func fleetVerdict(f engine.Fleet) string {
 	failed, unknown := 0, 0

@@ -62,7 +62,8 @@ type Check struct {
 	Fleet  *engine.Fleet // if the input is of several machines
 	Opened string        // the one of them that Answer is about, or none
 
-	HasAnswer bool
+	HasAnswer  bool
+	HasChoices bool // the user has settled some readings
 }
 
 func (c Check) PrintTo(p sheet.Printer) {
@@ -77,7 +78,7 @@ func (c Check) PrintTo(p sheet.Printer) {
 func checked(m *view.Model) Check { return m.Sheet.Blocks[0].(Check) }
 
 func buildCheck(m *view.Model) error {
-	var c Check
+	c := Check{HasChoices: readingsParam.Given(m.State)}
 	d, fleet, err := consult(m.State)
 	if fleet != nil {
 		c.Fleet = fleet
@@ -98,10 +99,6 @@ func buildCheck(m *view.Model) error {
 		m.Sheet, m.Data, c.HasAnswer = answer.OnPage.Fleet(*fleet), fleet, true
 	default:
 		m.Sheet = invitation()
-	}
-	if readingsParam.Given(m.State) {
-		undo := sheet.Buttons{{Label: "Take back what I confirmed", Edits: "ui.readings="}}
-		m.Sheet.Blocks = slices.Insert(m.Sheet.Blocks, 0, sheet.Block(undo))
 	}
 	c.Answer = m.Sheet.Blocks
 	m.Sheet.Blocks = []sheet.Block{c}

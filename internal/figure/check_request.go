@@ -77,7 +77,9 @@ func areRivals(sources []view.File) bool {
 // request is the page's question about a machine that has these sources, but for their text.
 func request(s view.State, sources []view.File) engine.CheckRequest {
 	req := engine.CheckRequest{
-		Scenario: engine.Scenario{Image: s.Scenario.Image, CPU: s.Scenario.CPU, Profile: s.Scenario.Profile},
+		Scenario: engine.Scenario{
+			Image: s.Scenario.Image, Machine: s.Scenario.Machine, CPU: s.Scenario.CPU, Profile: s.Scenario.Profile,
+		},
 		Steps:    stepsParam.Of(s),
 		Add:      strings.Fields(addParam.Of(s)),
 		Remove:   strings.Fields(removeParam.Of(s)),

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"net/url"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -53,7 +55,7 @@ func TestJunkClearsTheAnswer(t *testing.T) {
 
 func TestFilesAddedOneAtATimeKeepTheirNames(t *testing.T) {
 	p := open(t, "check", "").add("web1", soundMachine).lacks(aFleet)
-	p.add("web1", faultyMachine).add("db.xz", "\xfd7zXZ\x00\x00").reload()
+	p.add("web1", faultyMachine).add("db.xz", "\xfd7zXZ\x00\x00\x04").reload()
 	p.shows("1 of 3 machines fails", `name="open" value="web1 (2)"`, `name="open" value="db.xz"`, "not text")
 	p.press("discard=db.xz").shows("1 of 2 machines fails").lacks("db.xz")
 	p.press("discard=").typeIn("paste", "lsm=yama").shows("data-active").lacks(aFleet, "web1")
@@ -94,8 +96,25 @@ func TestAnImageIsOfItsOwnMachine(t *testing.T) {
 	p.press("open=web1").lacks("warden").press("open=vmlinuz").shows("warden")
 }
 
+func TestOneClickConfirmsACandidate(t *testing.T) {
+	p := open(t, "check", "ui.build=ubuntu-24.04").typeIn("paste", "name: web\nargs: lsm=landlock,apparmor,bpf\n")
+	p.shows("Likely with your line", "line 2 of the paste", `data-act="reading=line-2"`)
+	p.press("reading=line-2").shows("Active with your line", "As you say of line 2").lacks("It applies")
+	p.press("ui.readings=").shows("It applies")
+}
+
+func TestLockdownsModeIsShown(t *testing.T) {
+	open(t, "check", "ui.build=debian-13").typeIn("paste", "lockdown=integrity").shows("integrity, without Secure Boot")
+}
+
 func TestThePageNamesNoFlag(t *testing.T) {
-	for _, paste := range []string{"capability,yama", "a: capability,yama\nb: capability", "-CONFIG_LSM=\"smack\"\n+CONFIG_LSM=\"yama\""} {
-		open(t, "check", "ui.add=bpf").typeIn("paste", paste).lacks("--steps", "--reading", "--each", "--verbose")
+	pastes, _ := filepath.Glob("../../cmd/lsmlab/testdata/cases/*.txt")
+	if len(pastes) == 0 {
+		t.Fatal("the users' cases have moved")
+	}
+	for _, path := range pastes {
+		paste, _ := os.ReadFile(path)
+		p := open(t, "check", "").typeIn("paste", string(paste))
+		p.lacks("--steps", "--reading", "--each", "--verbose", "--add", "with --remove", "--preset")
 	}
 }

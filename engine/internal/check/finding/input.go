@@ -149,7 +149,7 @@ var (
 	SeveralMachines = Kind{
 		Code: "several-machines", Severity: Warning,
 		Message: "The input looks as if it were about several machines, and this answer is for one.",
-		Fix:     "Use check --each, or \"Each is a machine\" on the page, to get an answer for each.",
+		Fix:     "Ask for an answer for each.",
 	}
 	Ambiguous = Kind{
 		Code: "ambiguous", Severity: Warning,

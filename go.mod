@@ -16,6 +16,7 @@ require (
 	github.com/therootcompany/xz v1.0.1
 	github.com/yuin/goldmark v1.8.8
 	golang.org/x/arch v0.34.0
+	golang.org/x/sys v0.51.0
 	golang.org/x/net v0.65.0
 	golang.org/x/tools v0.54.0
 )
@@ -32,7 +33,6 @@ require (
 	github.com/mattn/go-isatty v0.0.24 // indirect
 	github.com/natefinch/atomic v1.0.1 // indirect
 	golang.org/x/mod v0.44.0 // indirect
-	golang.org/x/sys v0.51.0 // indirect
 	golang.org/x/sync v0.25.0
 	golang.org/x/text v0.45.0 // indirect
 	mvdan.cc/sh/v3 v3.14.1

@@ -15,8 +15,8 @@ import (
 
 // A timed is one recorded timing, as the events of the model's code and of the real code that was timed.
 type timed struct {
-	hook        string
-	model, real cost.Sample
+	hook, caches string
+	model, real  cost.Sample
 }
 
 func timings(t *testing.T, cpu string) (all []timed) {
@@ -41,9 +41,10 @@ func timings(t *testing.T, cpu string) (all []timed) {
 			real[e] = byName[e.String()]
 		}
 		all = append(all, timed{
-			hook:  timing.Hook,
-			model: cost.Sample{Counts: model, Cycles: timing.Cycles},
-			real:  cost.Sample{Counts: real, Cycles: timing.Cycles},
+			hook:   timing.Hook,
+			caches: timing.Caches,
+			model:  cost.Sample{Counts: model, Cycles: timing.Cycles},
+			real:   cost.Sample{Counts: real, Cycles: timing.Cycles},
 		})
 	}
 	return all
@@ -51,19 +52,31 @@ func timings(t *testing.T, cpu string) (all []timed) {
 
 // fitWithout fits prices to the timings of every hook but one.
 func fitWithout(all []timed, hook string) [cost.Events]float64 {
-	var samples []cost.Sample
+	var hot, cold []cost.Sample
 	for _, timing := range all {
-		if timing.hook != hook {
-			samples = append(samples, timing.model, timing.real)
+		switch {
+		case timing.hook == hook:
+		case timing.caches == engine.Cold:
+			cold = append(cold, timing.model, timing.real)
+		default:
+			hot = append(hot, timing.model, timing.real)
 		}
 	}
-	return cost.Fit(samples, cost.Generic.Cycles())
+	return cost.Fit(hot, cold)
+}
+
+// allTimings returns a CPU's timings in every state that was recorded.
+func allTimings(t *testing.T, cpu string) []timed {
+	if cpu == "zen5" {
+		return append(timings(t, cpu), timings(t, "zen5-cold")...)
+	}
+	return timings(t, cpu)
 }
 
 // Each price that the recorded timings bear on is their fit, and nothing else.
 func TestProfilesAreTheFit(t *testing.T) {
 	for _, cpu := range []string{"zen2", "zen5"} {
-		all := timings(t, cpu)
+		all := allTimings(t, cpu)
 		profile, _ := cost.Named(cpu)
 		for e, want := range fitWithout(all, "") {
 			seen := slices.ContainsFunc(all, func(timing timed) bool { return timing.model.Counts[e] > 0 })
@@ -87,24 +100,29 @@ func accuracyOf(misses []float64) accuracy {
 // These are the figures in docs/cost.md.
 func TestPublishedAccuracy(t *testing.T) {
 	for _, c := range []struct {
-		cpu           string
+		cpu, caches   string
 		real, heldOut bool
 		published     accuracy
 	}{
-		{"zen2", false, false, accuracy{2.5, 13.6}},
-		{"zen2", true, false, accuracy{1.4, 19.8}},
-		{"zen2", false, true, accuracy{2.3, 20.7}},
-		{"zen2", true, true, accuracy{2.0, 24.4}},
-		{"zen5", false, false, accuracy{2.5, 9.7}},
-		{"zen5", true, false, accuracy{1.7, 15.4}},
-		{"zen5", false, true, accuracy{2.8, 15.1}},
-		{"zen5", true, true, accuracy{2.5, 20.5}},
+		{"zen2", engine.Hot, false, false, accuracy{2.5, 13.6}},
+		{"zen2", engine.Hot, true, false, accuracy{1.4, 19.8}},
+		{"zen2", engine.Hot, false, true, accuracy{2.3, 20.7}},
+		{"zen2", engine.Hot, true, true, accuracy{2.0, 24.4}},
+		{"zen5", engine.Hot, false, false, accuracy{2.5, 9.7}},
+		{"zen5", engine.Hot, true, false, accuracy{1.7, 15.4}},
+		{"zen5", engine.Hot, false, true, accuracy{2.8, 15.1}},
+		{"zen5", engine.Hot, true, true, accuracy{2.5, 20.5}},
+		{"zen5", engine.Cold, false, true, accuracy{4.6, 15.5}},
+		{"zen5", engine.Cold, true, true, accuracy{3.0, 13.7}},
 	} {
-		all := timings(t, c.cpu)
+		all := allTimings(t, c.cpu)
 		profile, _ := cost.Named(c.cpu)
 		prices := map[string][cost.Events]float64{} // by hook
 		var misses []float64
 		for _, timing := range all {
+			if timing.caches != c.caches {
+				continue
+			}
 			own, known := prices[timing.hook]
 			if !known && c.heldOut {
 				own = fitWithout(all, timing.hook)
@@ -127,7 +145,7 @@ func TestPublishedAccuracy(t *testing.T) {
 }
 
 func TestTimingsLieInTheirRanges(t *testing.T) {
-	for _, cpu := range []string{"zen2", "zen5"} {
+	for _, cpu := range []string{"zen2", "zen5", "zen5-cold"} {
 		for _, timing := range recorded.All().TimingsOn(cpu) {
 			r := evaluate(t, timing.Scenario())
 			equal(t, "callbacks", len(r.Lane().Call.Ran), timing.Callbacks)

@@ -22,15 +22,14 @@ func Evaluate(s Scenario) (Report, error) {
 			return r, err
 		}
 		*design.lane = k.lane(design.table, h)
-		err = k.meter().Follow(design.table, h, func(call meter.Call) { // emit or load, patch, run, price
-			if call.Stepped != nil {
-				design.lane.Code = k.code(call, design.table, h)
-			} else if call.Listed != nil {
-				design.lane.Listing = k.code(call, design.table, h)
-			}
-		})
-		if err != nil {
+		call, err := k.meter().Follow(design.table, h) // emit or load, patch, run, price
+		switch {
+		case err != nil:
 			return Report{}, err
+		case call.Stepped != nil:
+			design.lane.Code = k.code(call, design.table, h)
+		case call.Listed != nil:
+			design.lane.Listing = k.code(call, design.table, h)
 		}
 	}
 	r.Verdict = verdict(&r)

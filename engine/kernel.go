@@ -190,6 +190,7 @@ func (s Scenario) clone() Scenario {
 	if s.Profile != nil {
 		profile := *s.Profile
 		profile.Prices = maps.Clone(profile.Prices)
+		profile.Nanoseconds = maps.Clone(profile.Nanoseconds)
 		s.Profile = &profile
 	}
 	return s

@@ -41,9 +41,6 @@ func (s Scenario) Link() string {
 	} else {
 		w.AddIf("cpu", s.CPU)
 	}
-	if s.Profile != nil {
-		s.Machine = cmp.Or(s.Machine, s.Profile.Machine)
-	}
 	w.AddIf("machine", s.Machine)
 	w.AddIf("caches", s.Caches)
 	w.AddIf("dispatch", s.Dispatch)

@@ -101,6 +101,8 @@ func TestRandomLinksRoundTrip(t *testing.T) {
 
 func TestProfileInALink(t *testing.T) {
 	s := engine.Scenario{Profile: readProfile(t)}
+	s.Profile.Version, s.Profile.Machine = 2, "zen3 spectre_v2=eibrs"
+	s.Profile.Nanoseconds = map[string]float64{"ioctl": 250, "fstat": 351.5}
 	back, problems := engine.ParseLink(s.Link())
 	for event, price := range s.Profile.Prices {
 		price.Source = "from the profile in this link"

@@ -13,7 +13,8 @@ type Profile struct {
 	GHz     float64          `json:"ghz"`
 	Prices  map[string]Price `json:"prices"` // by event: "branch", "retpoline", …
 
-	Machine string `json:"machine,omitempty"` // the one that was timed, as in [Scenario]
+	Machine     string             `json:"machine,omitempty"`     // the one that was timed, as in [Scenario]
+	Nanoseconds map[string]float64 `json:"nanoseconds,omitempty"` // what each [Workload] took there
 }
 
 // A Price is what one event costs, in core cycles.
@@ -40,7 +41,7 @@ func publicProfile(p *custom.Profile) *Profile {
 	for event, own := range p.Prices {
 		prices[event] = price(own)
 	}
-	return &Profile{Version: p.Version, Name: p.Name, Like: p.Like, GHz: p.GHz, Prices: prices}
+	return &Profile{p.Version, p.Name, p.Like, p.GHz, prices, p.Machine, p.Nanoseconds}
 }
 
 func (p *Profile) custom() *custom.Profile {
@@ -48,7 +49,10 @@ func (p *Profile) custom() *custom.Profile {
 	for event, own := range p.Prices {
 		prices[event] = cost.Price{Cycles: own.Cycles, Low: own.Low, High: own.High, Basis: own.Basis, Source: own.Source}
 	}
-	return &custom.Profile{Version: p.Version, Name: p.Name, Like: p.Like, GHz: p.GHz, Prices: prices}
+	return &custom.Profile{
+		Version: p.Version, Name: p.Name, Like: p.Like, GHz: p.GHz, Prices: prices,
+		Machine: p.Machine, Nanoseconds: p.Nanoseconds,
+	}
 }
 
 // internal checks a profile and lays it over the CPU that it is like.

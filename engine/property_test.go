@@ -135,7 +135,6 @@ func TestEveryHookOfEveryCatalog(t *testing.T) {
 		if err != nil || len(all) != len(evaluate(t, s).Hooks) {
 			t.Fatalf("%+v: %d hooks, %v", s, len(all), err)
 		}
-		// Hooks reuses memory from hook to hook; Evaluate starts afresh.
 		for i := 0; i < len(all); i += 7 {
 			s.Hook = all[i].Name
 			r := evaluate(t, s)

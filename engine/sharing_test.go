@@ -80,26 +80,3 @@ func TestResultsShareNothingWithTheKernel(t *testing.T) {
 		t.Errorf("overwriting a report changed the caller's scenario: %+v", given)
 	}
 }
-
-func TestAKeptBuildIsNotChangedByItsUsers(t *testing.T) {
-	s := Scenario{Config: "CONFIG_SECURITY=y\nCONFIG_LSM=\"yama\"", Set: []string{"SECURITY_SMACK=y"}}
-	want, err := recipe{config: s.Config, set: s.Set}.follow()
-	if err != nil {
-		t.Fatal(err)
-	}
-	for range 3 {
-		b, err := configure(s)
-		if err != nil || !reflect.DeepEqual(b, want) {
-			t.Fatalf("got %+v, %v; want %+v", b, err, want)
-		}
-		spoil(reflect.ValueOf(b.Config))
-		spoil(reflect.ValueOf(b.Assumed))
-		spoil(reflect.ValueOf(b.Notes))
-	}
-
-	s.Set[0] = "SECURITY_SMACK=n"
-	b, err := configure(s)
-	if err != nil || b.Config.On("SECURITY_SMACK") {
-		t.Errorf("a changed switch gave %+v, %v", b, err)
-	}
-}

@@ -9,7 +9,8 @@ import (
 // A Workload is one operation, priced from the hooks that it fires. Its Pair is the total.
 type Workload struct {
 	Pair
-	Nanoseconds float64 `json:"nanoseconds"` // an assumed time for the whole operation
+	Nanoseconds float64 `json:"nanoseconds"` // for the whole operation
+	Measured    bool    `json:"measured"`    // that time is a calibrated profile's; otherwise it is assumed
 	Hooks       []Fire  `json:"hooks"`
 	IdleBPF     Pair    `json:"idle_bpf"` // what bpf's empty stubs add, or would add
 }
@@ -39,6 +40,9 @@ func Workloads(s Scenario, names ...string) ([]Workload, error) {
 			Nanoseconds: op.Nanoseconds,
 			Hooks:       []Fire{},
 			IdleBPF:     Pair{Name: op.Name},
+		}
+		if s.Profile != nil && s.Profile.Nanoseconds[op.Name] > 0 {
+			w.Nanoseconds, w.Measured = s.Profile.Nanoseconds[op.Name], true
 		}
 		for _, f := range op.Fires {
 			if !k.meter().Built(f.Hook) {

@@ -6,8 +6,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-
-	"github.com/lsmlab/lsmlab/engine/internal/cost/meter"
 )
 
 // A Wrapper is one security_* function. Its address and its bytes are in hex.
@@ -61,17 +59,16 @@ func (k *kernel) listedWrappers(isReal bool) (map[string]Wrapper, error) {
 		if !h.Built || isListed && h.Wrapper != "security_"+h.Name {
 			continue
 		}
-		err := k.meter().Follow(table, h, func(call meter.Call) {
-			if call.Listed == nil || call.Listed.Real != isReal {
-				return
-			}
-			c := k.code(call, table, h)
-			address := fmt.Sprintf("%#x", call.Listed.Function.Address)
-			byName[h.Wrapper] = Wrapper{h.Wrapper, address, bytesOf(c.Compiled), bytesOf(c.Running), isReal, c}
-		})
+		call, err := k.meter().Follow(table, h)
 		if err != nil {
 			return nil, err
 		}
+		if call.Listed == nil || call.Listed.Real != isReal {
+			continue
+		}
+		c := k.code(call, table, h)
+		address := fmt.Sprintf("%#x", call.Listed.Function.Address)
+		byName[h.Wrapper] = Wrapper{h.Wrapper, address, bytesOf(c.Compiled), bytesOf(c.Running), isReal, c}
 	}
 	return byName, nil
 }

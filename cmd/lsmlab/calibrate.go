@@ -3,31 +3,35 @@ package main
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"flag"
 	"fmt"
+	"io/fs"
+	"maps"
 	"os"
+	"path/filepath"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/engine/calibrate"
 	"github.com/lsmlab/lsmlab/internal/sheet"
 	"github.com/lsmlab/lsmlab/internal/stopwatch"
 )
 
 func setupCalibrate(c *cli, flags *flag.FlagSet) func([]string) error {
-	path := flags.String("o", "lsmlab-cpu.json", "write the profile to this `FILE`")
+	path := flags.String("o", "lsmlab-cpu.json", "write the profile to this `FILE`, which is new or a profile")
 	seconds := flags.Float64("seconds", 20, "measure for `N` seconds, from 0.1 to 50")
-	like := flags.String("like", "", "the built-in `CPU` whose mitigations this one gets; by default, guessed")
+	like := flags.String("like", "", "take the mitigations of this built-in `CPU`, and not this machine's")
 	return func(args []string) error {
 		if !(0.1 <= *seconds && *seconds <= 50) {
 			return fmt.Errorf("--seconds is %v, and must be from 0.1 to 50", *seconds)
 		}
-		watch, host, err := stopwatch.New(time.Duration(*seconds*float64(time.Second)), c.progress())
-		if err := cmp.Or(err, noArguments(args)); err != nil {
+		err := cmp.Or(noArguments(args), c.mayReplace(*path))
+		if err != nil {
 			return err
 		}
-		result, err := engine.Calibrate(watch, host.Name, cmp.Or(*like, host.Like))
+		result, err := c.calibrate(*like, time.Duration(*seconds*float64(time.Second)))
 		if err != nil {
 			return err
 		}
@@ -40,6 +44,42 @@ func setupCalibrate(c *cli, flags *flag.FlagSet) func([]string) error {
 		writeErr := os.WriteFile(*path, append(profile, '\n'), 0o644)
 		return cmp.Or(printErr, writeErr)
 	}
+}
+
+// mayReplace refuses a path where writing would fail, or would destroy anything but a profile.
+func (c *cli) mayReplace(path string) error {
+	info, err := os.Stat(path)
+	switch {
+	case path == "":
+		return errors.New("-o is empty")
+	case errors.Is(err, fs.ErrNotExist):
+		_, err = os.Stat(filepath.Dir(path))
+		return err
+	case err != nil:
+		return err
+	case info.Size() == 0 && !info.IsDir():
+		return nil
+	}
+	data, err := c.read(path)
+	if err == nil {
+		_, err = engine.ReadProfile(data)
+	}
+	if err != nil {
+		return fmt.Errorf("%s exists and is no profile, so it is left alone; give -o another name", path)
+	}
+	return nil
+}
+
+func (c *cli) calibrate(like string, budget time.Duration) (calibrate.Result, error) {
+	host, err := calibrate.Host(string(factsOfThisMachine()))
+	if err != nil {
+		return calibrate.Result{}, fmt.Errorf("calibrate needs Linux on x86-64, and cannot read this machine: %w", err)
+	}
+	if like != "" {
+		host.Like, host.Machine = like, ""
+	}
+	host.Nanoseconds = stopwatch.Operations(budget / 10) // first, since a fork is slower for the memory that Run maps
+	return calibrate.Run(stopwatch.Stopwatch{Budget: budget * 9 / 10, Progress: c.progress()}, host)
 }
 
 // progress reports every tenth, on one line if that can be rewritten.
@@ -57,41 +97,27 @@ func (c *cli) progress() func(float64) {
 	}
 }
 
-func calibrationSheet(c engine.Calibration, path string) sheet.Sheet {
-	p := c.Profile
-	s := sheet.Sheet{Title: p.Name + " at " + sheet.Number(p.GHz) + " GHz, with the mitigations of " + p.Like}
-	for rest := c.Trials; len(rest) > 0; {
-		first := rest[0]
-		end := slices.IndexFunc(rest, func(t engine.Trial) bool { return t.Hook != first.Hook })
-		if end < 0 {
-			end = len(rest)
-		}
-		s.Add(sheet.Heading(first.Hook+", "+strconv.Itoa(first.Callbacks)+" callbacks"), trialTable(rest[:end]))
-		rest = rest[end:]
-	}
-	accuracy := fmt.Sprintf("Fitted to %d sequences. On the %d above, which were not fitted, "+
-		"the error is %s at the median and %s at worst.",
-		c.Fitted, len(c.Trials), sheet.Percent(c.MedianError), sheet.Percent(c.WorstError))
-	s.Add(sheet.Para(accuracy), sheet.Para("Use the profile with --cpu "+path+", or drop that file on the playground."))
-	return s
-}
+func calibrationSheet(r calibrate.Result, path string) sheet.Sheet {
+	p := r.Profile
+	s := sheet.Sheet{Title: p.Name + " at " + sheet.Number(p.GHz) + " GHz"}
+	s.Add(sheet.Para("The machine is " + cmp.Or(p.Machine, p.Like) + "."))
 
-func trialTable(trials []engine.Trial) sheet.Table {
-	table := sheet.Table{Columns: []sheet.Column{
-		{Title: "mitigations"},
-		{Title: "design"},
-		{Title: "predicted", Number: true},
-		{Title: "measured", Number: true},
-		{Title: "error", Number: true},
+	misses := sheet.Table{Columns: []sheet.Column{
+		{Title: "caches"}, {Title: "median error", Number: true}, {Title: "worst", Number: true},
 	}}
-	for _, t := range trials {
-		table.Rows = append(table.Rows, []sheet.Cell{
-			{Text: t.Mitigations},
-			{Text: t.Dispatch},
-			{Text: sheet.Number(t.Predicted)},
-			{Text: sheet.Number(t.Measured)},
-			{Text: sheet.Percent(t.Predicted/t.Measured - 1)},
-		})
+	for i, a := range []calibrate.Accuracy{r.Accuracy, r.Cold} {
+		caches := []string{engine.Hot, engine.Cold}[i]
+		misses.Rows = append(misses.Rows,
+			[]sheet.Cell{{Text: caches}, {Text: sheet.Percent(a.MedianError)}, {Text: sheet.Percent(a.WorstError)}})
 	}
-	return table
+	method := fmt.Sprintf("Prices were fitted to %d sequences, and tried on %d others, which --json lists.",
+		r.Fitted, len(r.Trials))
+	s.Add(sheet.Para(method), misses)
+
+	times := sheet.Table{Columns: []sheet.Column{{Title: "operation"}, {Title: "ns on this kernel", Number: true}}}
+	for _, name := range slices.Sorted(maps.Keys(p.Nanoseconds)) {
+		times.Rows = append(times.Rows, []sheet.Cell{{Text: name}, {Text: sheet.Number(p.Nanoseconds[name])}})
+	}
+	s.Add(times, sheet.Para("Use the profile with --cpu "+path+", or drop that file on the playground."))
+	return s
 }

@@ -105,7 +105,7 @@ func TestRealEvents(t *testing.T) {
 		"debian-6.1":  open(t, imagetest.Recorded(t, "6.1.0-59-amd64")),
 		"debian-6.12": open(t, imagetest.Recorded(t, "6.12.122+deb12-amd64")),
 	}
-	for _, cpu := range []string{"zen2", "zen5"} {
+	for _, cpu := range []string{"zen2", "zen5", "zen5-cold"} {
 		var lines strings.Builder
 		for _, timing := range recorded.All().TimingsOn(cpu) {
 			s := timing.Scenario()

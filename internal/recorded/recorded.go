@@ -18,14 +18,12 @@ type Set struct {
 	Images  []Kernel // Debian's newest builds and its arm64 ones. Their boots have tables, and no log or steps
 	Timings []Timing // on a Zen 2
 	Zen5    []Timing
+	Cold    []Timing // on the same Zen 5
 }
 
-// TimingsOn returns the timings of "zen2" or "zen5".
+// TimingsOn returns the timings of "zen2", "zen5" or "zen5-cold".
 func (s Set) TimingsOn(cpu string) []Timing {
-	if cpu == "zen5" {
-		return s.Zen5
-	}
-	return s.Timings
+	return map[string][]Timing{"zen2": s.Timings, "zen5": s.Zen5, "zen5-cold": s.Cold}[cpu]
 }
 
 // A Kernel is one build and its boots.
@@ -54,9 +52,9 @@ type Step struct {
 	BPFKeysOn any `json:"bpf_keys_on"` // hook names, or "unchanged"
 }
 
-// A Timing is one call of a hook of Debian's, run natively in a loop.
+// A Timing is one call of a hook of Debian's, run natively: in a loop, or once after other work.
 type Timing struct {
-	CPU                   string
+	CPU, Caches           string
 	Kernel, Cmdline, Hook string
 	Callbacks             int
 	Cycles                float64
@@ -73,7 +71,7 @@ func (k Kernel) Scenario(b Boot) engine.Scenario {
 
 // Scenario returns what models the timing.
 func (t Timing) Scenario() engine.Scenario {
-	return engine.Scenario{Preset: t.Kernel, Cmdline: t.Cmdline, Hook: t.Hook, CPU: t.CPU}
+	return engine.Scenario{Preset: t.Kernel, Cmdline: t.Cmdline, Hook: t.Hook, CPU: t.CPU, Caches: t.Caches}
 }
 
 //go:embed recorded.json.gz

@@ -9,7 +9,7 @@ type Step struct {
 	Next    uint64 // the next instruction's address
 	Guess   uint64 // for a mispredicted return, where the predictor went instead; otherwise 0
 	Assumed bool   // a branch on an unknown value, whose way was chosen
-	Data    uint64 // the cache line of a variable that it touches, by that line's first byte in the variable; or 0
+	Data    uint64 // the address that it reads or writes, if that is a variable's; otherwise 0
 
 	// The words among these may be Unknown.
 	Result         uint64 // the register that holds a function's result
@@ -19,6 +19,9 @@ type Step struct {
 	StackDepth     int    // in words
 	PredictorDepth int
 }
+
+// CacheLine is the size of one, in bytes.
+const CacheLine = 64
 
 // Unknown stands for a word that depends on the caller, or on a function that is not loaded.
 // It is neither an address nor the extension of a 32-bit number.

@@ -27,9 +27,6 @@ func (f Firsts) All() iter.Seq[Event] {
 	}
 }
 
-// lineSize is that of a cache line, in bytes.
-const lineSize = 64
-
 // A memory is the addresses that a call has met so far.
 type memory []uint64
 
@@ -48,22 +45,32 @@ func Meet(trace []code.Step, events []Event) []Firsts {
 	var lines, branches memory
 	for i := range trace {
 		s := &trace[i]
-		isCaller := i == 0 // which was already running
-		if lines.meets(s.Address/lineSize) && !isCaller {
+		// The CPU fetches lines ahead of their use, but for those whose address it has only just learnt.
+		switch {
+		case i == 0: // the caller was already running
+		case !lines.meets(lineOfCode(s)):
+		case i == 1:
+			firsts[i].add(FirstLine)
+		case events[i-1].mispredicts():
+			firsts[i].add(LateLine)
+		default:
 			firsts[i].add(CodeLine)
 		}
-		if s.Data != 0 && lines.meets(s.Data) {
+		if s.Data != 0 && lines.meets(s.Data-s.Data%code.CacheLine) {
 			firsts[i].add(DataLine)
 		}
-		switch {
-		case !s.Taken || s.Flow == code.Return:
-		case s.Indirect:
-			firsts[i].add(NewTarget)
-		case branches.meets(s.Address):
+		jumps := s.Taken && s.Flow != code.Return
+		if jumps && (s.Indirect || branches.meets(s.Address)) { // an indirect call has a new target each time
 			firsts[i].add(NewBranch)
 		}
 	}
 	return firsts
+}
+
+// lineOfCode returns where a step's cache line begins. Thunks are packed in
+// the model, but lie apart in a real kernel, so no two functions share a line.
+func lineOfCode(s *code.Step) uint64 {
+	return max(s.Address-s.Address%code.CacheLine, s.Symbol.Address)
 }
 
 // AddFirsts returns the counts with those of a cold call's further events.

@@ -45,7 +45,10 @@ func TestFit(t *testing.T) {
 	truth := prior
 	copy(truth[:], []float64{0.4, 0.3, 2, 1, 5, 22, 48})
 	for noise, tolerance := range map[float64]float64{0: 0.05, 0.05: 0.15} {
-		for e, got := range Fit(synthetic(truth, noise), prior) {
+		for e, got := range Fit(synthetic(truth, noise), nil) {
+			if Event(e).Cold() {
+				break
+			}
 			unseen := Event(e) > Retpoline
 			if math.Abs(got-truth[e]) > tolerance*max(truth[e], 1) || unseen && got != prior[e] {
 				t.Errorf("with %v of noise, %s is fitted as %.2f, want %v", noise, Event(e), got, truth[e])
@@ -57,7 +60,7 @@ func TestFit(t *testing.T) {
 func TestFitNeverGoesNegative(t *testing.T) {
 	// More NOPs take less time.
 	samples := []Sample{{Counts{Call: 10}, 20}, {Counts{Call: 10, Nop: 50}, 10}}
-	got := Fit(samples, Generic.Cycles())[Nop]
+	got := Fit(samples, nil)[Nop]
 	if got != 0 {
 		t.Errorf("a NOP is priced at %v", got)
 	}

@@ -26,14 +26,15 @@ const (
 	Trampoline
 
 	// Only a cold call has these, beside its steps' own events.
+	FirstLine
 	CodeLine
+	LateLine
 	DataLine
 	NewBranch
-	NewTarget
 
 	Events // their number
 
-	firstCold = CodeLine
+	firstCold = FirstLine
 
 	// Free is a step inside a thunk. The whole thunk is charged to the step that leaves it.
 	Free Event = -1
@@ -54,10 +55,11 @@ var eventNames = [Events][2]string{
 	{"return_its", "ITS return thunk"},
 	{"return_depth", "call depth return thunk"},
 	{"trampoline", "BPF trampoline, per program"},
-	{"code_line", "line of code, met first"},
-	{"data_line", "line of data, met first"},
+	{"first_line", "first line of code"},
+	{"code_line", "new line of code"},
+	{"late_line", "new line of code, after a stall"},
+	{"data_line", "new line of data"},
 	{"new_branch", "branch that no predictor knows"},
-	{"new_target", "indirect call, mispredicted"},
 }
 
 // Name is the event's key in profile files.
@@ -69,7 +71,9 @@ func (e Event) String() string { return eventNames[e][1] }
 func (e Event) Cold() bool { return e >= firstCold }
 
 // Stall reports whether the event is mostly time spent waiting.
-func (e Event) Stall() bool { return Lfence <= e && e <= RetpolineSRSO || e == ReturnSRSO }
+func (e Event) Stall() bool { return e == Lfence || e.mispredicts() }
+
+func (e Event) mispredicts() bool { return Retpoline <= e && e <= RetpolineSRSO || e == ReturnSRSO }
 
 // thunkEvents gives, by return thunk, the event of a return and of a retpoline that ends in it.
 var thunkEvents = map[mitigation.Return]struct{ ret, retpoline Event }{

@@ -10,13 +10,26 @@ type Sample struct {
 // only between prices that the samples cannot tell apart.
 const pull = 0.03
 
-// Fit returns the non-negative prices that minimise the samples' squared
-// relative error. An event that no sample has keeps its prior price.
-func Fit(samples []Sample, prior [Events]float64) [Events]float64 {
+// coldPrior is the latency of a second-level cache, in cycles.
+const coldPrior = 14
+
+// Fit returns the non-negative prices that minimise the samples' squared relative error. The hot samples settle the
+// events of a hot call, and the cold samples then settle the rest. An event that no sample has keeps its prior price.
+func Fit(hot, cold []Sample) [Events]float64 {
+	prices := Generic.Cycles()
+	for e := firstCold; e < Events; e++ {
+		prices[e] = coldPrior
+	}
+	prices = fitEvents(hot, prices, 0, firstCold)
+	return fitEvents(cold, prices, firstCold, Events)
+}
+
+// fitEvents changes only the prices of the events from first up to end.
+func fitEvents(samples []Sample, prior [Events]float64, first, end Event) [Events]float64 {
 	prices := prior
 	// Coordinate descent: the problem is small and convex, and a bound is just a clamp.
 	for range 5000 {
-		for e := range prices {
+		for e := first; e < end; e++ {
 			scale := max(prior[e], 0.25)
 			weight := pull / (scale * scale)
 			slope, curvature := weight*(prices[e]-prior[e]), weight

@@ -60,6 +60,8 @@ var cores = []*Profile{
 			map[Event]float64{
 				Instruction: 0.03, Nop: 0.2, Branch: 0.91, Call: 1.67, Indirect: 3.83, Lfence: 20.7, Retpoline: 31.19,
 			}),
+		measured(0.3, "fitted to 24 cold timings of the same hooks on that machine",
+			map[Event]float64{FirstLine: 29.8, CodeLine: 2.1, LateLine: 17.61, DataLine: 6.05, NewBranch: 0}),
 		measured(0.3, "lsmlab calibrate on an EPYC virtual machine, family 0x1a",
 			map[Event]float64{
 				RetpolineRetbleed: 30.17, RetpolineSRSO: 36.53,
@@ -73,8 +75,9 @@ var (
 )
 
 const (
-	behrens = "Behrens, MIT thesis, 2022. "
-	asZen3  = "Zen 3's measured price: AMD publishes the same misprediction penalty for both"
+	behrens    = "Behrens, MIT thesis, 2022. "
+	coldAsZen5 = "Zen 5's measured price: these cores' second-level caches are about as far away"
+	asZen3     = "Zen 3's measured price: AMD publishes the same misprediction penalty for both"
 )
 
 // Generic holds what is taken to be true of any recent out-of-order core.
@@ -95,10 +98,11 @@ var Generic = Profile{Prices: [Events]Price{
 	Trampoline: {15, 5, 40, Derived,
 		"Nakryiko, 2020: fmod_ret added 3.6 to 13 ns on an unnamed CPU; taken at 3 GHz"},
 
-	CodeLine:  {4, 2, 12, Derived, "provisional"},
-	DataLine:  {4, 2, 12, Derived, "provisional"},
-	NewBranch: {3, 1, 9, Derived, "provisional"},
-	NewTarget: {6, 3, 20, Derived, "provisional"},
+	FirstLine: {30, 15, 60, Derived, coldAsZen5},
+	CodeLine:  {2.1, 1, 12, Derived, coldAsZen5},
+	LateLine:  {18, 9, 36, Derived, coldAsZen5},
+	DataLine:  {6, 3, 16, Derived, coldAsZen5},
+	NewBranch: {0, 0, 5, Derived, coldAsZen5},
 }}
 
 type prices map[Event]Price

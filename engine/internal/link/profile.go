@@ -2,6 +2,8 @@ package link
 
 import (
 	"errors"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -12,10 +14,10 @@ import (
 
 // A calibrated CPU takes several keys. A price is EVENT:CYCLES:LOW:HIGH, and its basis's initial.
 //
-//	profile=NAME & like=zen5 & ghz=3.1 & prices=branch:1.1:0.9:1.3:m,…
+//	profile=NAME & like=zen5 & ghz=3.1 & prices=branch:1.1:0.9:1.3:m,… & on=MACHINE & ns=ioctl:250,…
 
 func isProfileKey(key string) bool {
-	return key == "profile" || key == "like" || key == "ghz" || key == "prices"
+	return slices.Contains([]string{"profile", "like", "ghz", "prices", "on", "ns"}, key)
 }
 
 func writeNumber(n float64) string { return strconv.FormatFloat(n, 'f', -1, 64) }
@@ -38,13 +40,19 @@ func (w *Writer) Profile(p *custom.Profile) {
 		}
 		prices = append(prices, strings.Join([]string{
 			event.Name(), writeNumber(price.Cycles), writeNumber(price.Low), writeNumber(price.High),
-			string(price.Basis[:1]),
+			price.Basis[:1],
 		}, ":"))
 	}
 	w.Add("profile", p.Name)
 	w.Add("like", p.Like)
 	w.Add("ghz", writeNumber(p.GHz))
 	w.Add("prices", strings.Join(prices, ","))
+	w.AddIf("on", p.Machine)
+	var times []string
+	for _, name := range slices.Sorted(maps.Keys(p.Nanoseconds)) {
+		times = append(times, name+":"+writeNumber(p.Nanoseconds[name]))
+	}
+	w.AddIf("ns", strings.Join(times, ","))
 }
 
 // Profile takes a calibrated CPU's keys. If the link has none, both results are nil.
@@ -53,11 +61,14 @@ func (r *Reader) Profile() (*custom.Profile, error) {
 	like, _ := r.Last("like")
 	ghz, _ := r.Last("ghz")
 	prices, _ := r.Last("prices")
-	if name+like+ghz+prices == "" {
+	machine, _ := r.Last("on")
+	times, _ := r.Last("ns")
+	if name+like+ghz+prices+machine+times == "" {
 		return nil, nil
 	}
 
-	p := &custom.Profile{Version: custom.Version, Name: name, Like: like, Prices: map[string]cost.Price{}}
+	p := &custom.Profile{Version: custom.Version, Name: name, Like: like, Machine: machine}
+	p.Prices = map[string]cost.Price{}
 	for entry := range strings.SplitSeq(prices, ",") {
 		event, price, err := readPrice(entry)
 		if err != nil {
@@ -67,13 +78,29 @@ func (r *Reader) Profile() (*custom.Profile, error) {
 	}
 	var err error
 	p.GHz, err = readNumber(ghz)
+	if err == nil && times != "" {
+		p.Nanoseconds, err = readTimes(times)
+	}
 	return p, err
+}
+
+func readTimes(text string) (map[string]float64, error) {
+	times := map[string]float64{}
+	for entry := range strings.SplitSeq(text, ",") {
+		name, number, _ := strings.Cut(entry, ":")
+		n, err := readNumber(number)
+		if err != nil {
+			return nil, err
+		}
+		times[name] = n
+	}
+	return times, nil
 }
 
 func readPrice(entry string) (event string, price cost.Price, err error) {
 	fields := strings.Split(entry, ":")
 	for _, basis := range cost.Bases {
-		if string(basis[:1]) == fields[len(fields)-1] {
+		if basis[:1] == fields[len(fields)-1] {
 			price.Basis = basis
 		}
 	}

@@ -23,8 +23,9 @@ func main() {
 		log.Fatal("usage: gen RECORDINGS OUTPUT")
 	}
 	set := recorded.Set{
-		Timings: timings(filepath.Join(os.Args[1], "timing.json"), "zen2"),
-		Zen5:    timings(filepath.Join(os.Args[1], "timing-zen5.json"), "zen5"),
+		Timings: timings(filepath.Join(os.Args[1], "timing.json"), "zen2", engine.Hot),
+		Zen5:    timings(filepath.Join(os.Args[1], "timing-zen5.json"), "zen5", engine.Hot),
+		Cold:    timings(filepath.Join(os.Args[1], "timing-zen5-cold.json"), "zen5", engine.Cold),
 	}
 	for _, config := range must(filepath.Glob(filepath.Join(os.Args[1], "*", "config"))) {
 		set.Kernels = append(set.Kernels, kernel(filepath.Dir(config)))
@@ -41,10 +42,10 @@ func main() {
 	must(0, os.WriteFile(os.Args[2], packed.Bytes(), 0o644))
 }
 
-func timings(path, cpu string) (all []recorded.Timing) {
+func timings(path, cpu, caches string) (all []recorded.Timing) {
 	load(path, &all)
 	for i := range all {
-		all[i].CPU = cpu
+		all[i].CPU, all[i].Caches = cpu, caches
 	}
 	return all
 }

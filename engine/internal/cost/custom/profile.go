@@ -8,11 +8,13 @@ import (
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine/internal/cost"
+	"github.com/lsmlab/lsmlab/engine/internal/cost/workload"
 	"github.com/lsmlab/lsmlab/engine/internal/input/spell"
+	"github.com/lsmlab/lsmlab/engine/internal/machine"
 )
 
-// Version is the format of profile files. Later releases read every earlier one.
-const Version = 1
+// Version is the format of profile files. Format 1 lacks the machine, the times and the cold events.
+const Version = 2
 
 // A Profile is some prices, by event's name, and the built-in CPU that gives the rest.
 type Profile struct {
@@ -21,7 +23,13 @@ type Profile struct {
 	Like    string
 	GHz     float64
 	Prices  map[string]cost.Price
+
+	Machine     string             // as package machine writes it
+	Nanoseconds map[string]float64 // by operation
 }
+
+// longestOperation is a second, in nanoseconds.
+const longestOperation = 1e9
 
 // numberFields are the names of a price's three numbers.
 var numberFields = [...]string{"cycles", "low", "high"}
@@ -34,8 +42,8 @@ func badField(field, problem string) error {
 func (p *Profile) Resolve() (*cost.Profile, error) {
 	like, err := cost.Named(p.Like)
 	switch {
-	case p.Version != Version:
-		return nil, badField("version", fmt.Sprintf("is %d, and this lsmlab reads version %d", p.Version, Version))
+	case p.Version < 1 || p.Version > Version:
+		return nil, badField("version", fmt.Sprintf("is %d, and this lsmlab reads 1 to %d", p.Version, Version))
 	case err != nil:
 		return nil, badField("like", "names an "+err.Error())
 	case p.Name == "" || len(p.Name) > 100:
@@ -46,7 +54,13 @@ func (p *Profile) Resolve() (*cost.Profile, error) {
 		return nil, badField("prices", "is missing or empty")
 	}
 
+	err = p.checkHost()
+	if err != nil {
+		return nil, err
+	}
+
 	profile := *like
+	profile.StandsIn = false
 	profile.Title = p.Name
 	profile.GHz = p.GHz
 	profile.Calibrated = true
@@ -66,6 +80,27 @@ func (p *Profile) Resolve() (*cost.Profile, error) {
 		profile.Prices[event] = p.Prices[name]
 	}
 	return &profile, nil
+}
+
+// checkHost checks what the profile says of the machine that was timed.
+func (p *Profile) checkHost() error {
+	for _, name := range slices.Sorted(maps.Keys(p.Nanoseconds)) {
+		if !slices.Contains(workload.Names(), name) {
+			return badField("nanoseconds", "has an "+spell.Unknown("operation", name, workload.Names()).Error())
+		}
+		n := p.Nanoseconds[name]
+		if !(1 <= n && n <= longestOperation) {
+			return badField("nanoseconds."+name, fmt.Sprintf("is %v, and must be from 1 to %.0f", n, longestOperation))
+		}
+	}
+	if p.Machine == "" {
+		return nil
+	}
+	_, err := machine.Parse(p.Machine)
+	if err != nil {
+		return badField("machine", "is wrong: "+err.Error())
+	}
+	return nil
 }
 
 func checkPrice(path string, p cost.Price) error {

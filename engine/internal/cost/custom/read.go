@@ -27,6 +27,9 @@ func Read(data []byte) (*Profile, error) {
 		Like    string                     `json:"like"`
 		GHz     float64                    `json:"ghz"`
 		Prices  map[string]json.RawMessage `json:"prices"`
+
+		Machine     string             `json:"machine"`
+		Nanoseconds map[string]float64 `json:"nanoseconds"`
 	}
 	err = json.Unmarshal([]byte(text), &file)
 	syntax, isSyntax := errors.AsType[*json.SyntaxError](err)
@@ -37,7 +40,7 @@ func Read(data []byte) (*Profile, error) {
 		return nil, malformed("", err)
 	}
 
-	p := &Profile{file.Version, file.Name, file.Like, file.GHz, map[string]cost.Price{}}
+	p := &Profile{file.Version, file.Name, file.Like, file.GHz, map[string]cost.Price{}, file.Machine, file.Nanoseconds}
 	for _, event := range slices.Sorted(maps.Keys(file.Prices)) {
 		p.Prices[event], err = readPrice("prices."+event+".", file.Prices[event])
 		if err != nil {
@@ -64,7 +67,7 @@ func readPrice(path string, data []byte) (cost.Price, error) {
 	if missing >= 0 {
 		return cost.Price{}, badField(path+numberFields[missing], "is missing")
 	}
-	return cost.Price{Cycles: *f.Cycles, Low: *f.Low, High: *f.High, Basis: cost.Basis(f.Basis), Source: f.Source}, nil
+	return cost.Price{Cycles: *f.Cycles, Low: *f.Low, High: *f.High, Basis: f.Basis, Source: f.Source}, nil
 }
 
 // invalidJSON names the field too, if it can: NaN and Infinity, which other tools write, end up here.

@@ -44,14 +44,13 @@ func (s Size) Plus(n int, other Size) Size {
 type Scale struct {
 	build         *build.Build
 	meter         meter.Meter
-	compiler      *emit.Compiler
 	compiled      map[shape]function
 	registrations []int // by hook: those of every module that is built, whether it starts or not
 }
 
 // New returns a scale for a build and its meter.
 func New(b *build.Build, m meter.Meter) *Scale {
-	s := &Scale{build: b, meter: m, compiler: m.Compiler(code.KernelBase), compiled: map[shape]function{}}
+	s := &Scale{build: b, meter: m, compiled: map[shape]function{}}
 	s.registrations = make([]int, len(b.Catalog.Hooks))
 	for i := range b.Catalog.Modules {
 		module := &b.Catalog.Modules[i]
@@ -160,8 +159,7 @@ func (s *Scale) wrapper(t *dispatch.Table, h *dispatch.Hook) function {
 	if !seen {
 		// Boot fills the slots, so a wrapper compiles to the same bytes without its callbacks.
 		bare := dispatch.Hook{Hook: h.Hook, Built: true, Skipped: h.Skipped}
-		s.compiler.Restart(code.KernelBase, s.meter.Options, s.meter.Mitigations)
-		p := s.compiler.Hook(t, &bare, nil)
+		p := s.meter.Compiler(code.KernelBase).Hook(t, &bare, nil)
 		f = measure(h.Name, p.Wrapper.Size, p.Text.Sites)
 		s.compiled[shape] = f
 	}

@@ -4,7 +4,6 @@ package meter
 
 import (
 	"errors"
-	"sync"
 
 	"github.com/lsmlab/lsmlab/engine/internal/code"
 	"github.com/lsmlab/lsmlab/engine/internal/code/patch"
@@ -69,9 +68,6 @@ func (x *Execution) Cycles(step int, p *cost.Profile) (cycles float64) {
 	return cost.Round(cycles)
 }
 
-// usualTrace is enough steps for most calls.
-const usualTrace = 96
-
 // Compiler returns a compiler for this kernel, whose program starts at base.
 func (m Meter) Compiler(base uint64) *emit.Compiler {
 	return emit.NewCompiler(base, m.Options, m.Mitigations)
@@ -83,47 +79,18 @@ func (m Meter) Execute(t *dispatch.Table, h *dispatch.Hook) (Execution, error) {
 }
 
 // Launch patches a compiled program as boot would, and calls it once.
-func (m Meter) Launch(p *emit.Program) (Execution, error) {
-	return m.launch(p, make([]code.Step, 0, usualTrace))
-}
-
-func (m Meter) launch(p *emit.Program, room []code.Step) (x Execution, err error) {
+func (m Meter) Launch(p *emit.Program) (x Execution, err error) {
 	x = Execution{Program: p.Program, Function: p.Wrapper}
 	x.Patches, err = patch.Apply(x86.Set{}, p.Text, p.Boot)
 	if err != nil {
 		return x, err
 	}
-	x.Trace, err = run.New(p.Program).Call(room, p.Caller)
+	x.Trace, err = run.New(p.Program).Call(p.Caller)
 	if err != nil {
 		return x, err
 	}
 	m.classify(&x)
 	return x, nil
-}
-
-// A workshop is memory for one execution at a time.
-type workshop struct {
-	compiler *emit.Compiler
-	trace    []code.Step
-}
-
-// workshops is there for BenchmarkHooks and BenchmarkEvaluate, whose time goes mostly on allocation.
-var workshops = sync.Pool{New: func() any {
-	return &workshop{compiler: Meter{}.Compiler(code.KernelBase)}
-}}
-
-// borrow is Execute in a workshop's memory. The execution lasts only until use returns.
-func (m Meter) borrow(t *dispatch.Table, h *dispatch.Hook, use func(*Execution)) error {
-	w := workshops.Get().(*workshop)
-	w.compiler.Restart(code.KernelBase, m.Options, m.Mitigations)
-	x, err := m.launch(w.compiler.Hook(t, h, m.Returns), w.trace[:0])
-	if err != nil {
-		return err
-	}
-	use(&x)
-	w.trace = x.Trace
-	workshops.Put(w)
-	return nil
 }
 
 // Count returns the number of each event in one call of a hook: in the
@@ -136,10 +103,13 @@ func (m Meter) Count(t *dispatch.Table, h *dispatch.Hook) (cost.Counts, error) {
 	return counts, err
 }
 
-func (m Meter) coldCounts(t *dispatch.Table, h *dispatch.Hook) (counts cost.Counts, err error) {
+func (m Meter) coldCounts(t *dispatch.Table, h *dispatch.Hook) (cost.Counts, error) {
 	if !m.X86 {
-		return counts, errors.New("cycles are modelled for x86-64 only")
+		return cost.Counts{}, errors.New("cycles are modelled for x86-64 only")
 	}
-	err = m.Follow(t, h, func(call Call) { counts = call.Stepped.ColdCounts() })
-	return counts, err
+	call, err := m.Follow(t, h)
+	if err != nil {
+		return cost.Counts{}, err
+	}
+	return call.Stepped.ColdCounts(), nil
 }

@@ -35,27 +35,27 @@ type Call struct {
 	Fallback error      // why the model stands in for the image
 }
 
-// Follow takes a hook as far along the chain as its architecture allows, and shows
-// the outcome to describe, which must copy whatever it keeps.
-func (m Meter) Follow(t *dispatch.Table, h *dispatch.Hook, describe func(Call)) error {
+// Follow takes a hook as far along the chain as its architecture allows.
+func (m Meter) Follow(t *dispatch.Table, h *dispatch.Hook) (Call, error) {
 	var call Call
 	if m.HasReal(t) {
 		call = m.followReal(h)
 	}
 	if call.Stepped != nil || !m.X86 {
-		describe(call)
-		return nil
+		return call, nil
 	}
-	return m.borrow(t, h, func(model *Execution) {
-		call.Stepped = model
-		if call.Listed == nil {
-			call.Listed = model
-		} else { // the two must not be taken for each other
-			model.Function.Name += " (model)"
-			model.Program.Symbol(model.Function.Address).Name = model.Function.Name
-		}
-		describe(call)
-	})
+	model, err := m.Execute(t, h)
+	if err != nil {
+		return Call{}, err
+	}
+	call.Stepped = &model
+	if call.Listed == nil {
+		call.Listed = &model
+	} else { // the two must not be taken for each other
+		model.Function.Name += " (model)"
+		model.Program.Symbol(model.Function.Address).Name = model.Function.Name
+	}
+	return call, nil
 }
 
 func (m Meter) followReal(h *dispatch.Hook) Call {
@@ -113,7 +113,7 @@ func findPath(p *emit.Program, standIns map[uint64]uint64, choose func(target, n
 			choices++
 			return choose(target, next) != (choices == detour)
 		}}
-		trace, err := run.Guided(p.Program, guide).Call(make([]code.Step, 0, usualTrace), p.Caller)
+		trace, err := run.Guided(p.Program, guide).Call(p.Caller)
 		dispatches := func(s code.Step) bool { return p.Note(s.Address).Role.Dispatches() }
 		if err == nil && slices.Equal(callbacksIn(trace), slots) && slices.ContainsFunc(trace, dispatches) {
 			return trace, nil

@@ -66,10 +66,11 @@ func withImage(
 
 func follow(t testing.TB, m meter.Meter, table *dispatch.Table, h *dispatch.Hook, check func(meter.Call)) {
 	t.Helper()
-	err := m.Follow(table, h, check)
+	call, err := m.Follow(table, h)
 	if err != nil {
 		t.Fatal(err)
 	}
+	check(call)
 }
 
 // landmarks returns the slot of each key and each call, by its offset and role.

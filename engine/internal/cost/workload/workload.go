@@ -27,6 +27,17 @@ type Fire struct {
 	Count int
 }
 
+// Names returns those of the operations.
+func Names() (names []string) {
+	for line := range strings.Lines(table) {
+		if line[0] != '#' {
+			name, _, _ := strings.Cut(line, "\t")
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 // All returns the operations as recorded on the kernel of the catalog's era, with hooks under the catalog's names.
 func All(c *catalog.Catalog) []Operation {
 	column := 3

@@ -26,16 +26,6 @@ type Build struct {
 	tooNew  []string        // symbols that only the borrowed catalog has
 }
 
-// Clone returns a build that can be changed apart from this one. They share the catalog, which is only ever replaced.
-func (b *Build) Clone() *Build {
-	clone := *b
-	clone.Config = b.Config.Clone()
-	clone.Assumed = slices.Clone(b.Assumed)
-	clone.Notes = slices.Clone(b.Notes)
-	clone.tooNew = slices.Clone(b.tooNew)
-	return &clone
-}
-
 // fallback is the release assumed when nothing names one.
 const fallback = release.StaticCalls
 

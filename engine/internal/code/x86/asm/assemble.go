@@ -40,7 +40,7 @@ type pendingSite struct {
 
 // New returns an assembler that adds to a layout.
 func New(l *Layout) *Assembler {
-	return &Assembler{Layout: l, Slot: code.NoSlot, items: make([]item, 0, 128)}
+	return &Assembler{Layout: l, Slot: code.NoSlot, items: make([]item, 0, 64)}
 }
 
 // Label makes a label, to be placed later.

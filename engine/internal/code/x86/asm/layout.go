@@ -22,32 +22,11 @@ type Layout struct {
 
 // NewLayout returns an empty layout whose text starts at base.
 func NewLayout(base uint64) *Layout {
-	l := &Layout{
-		Program: &code.Program{},
-		Text: &code.Segment{
-			Bytes:   make([]byte, 0, 3072),
-			Symbols: make([]code.Symbol, 0, 32),
-			Notes:   make([]code.Note, 0, 192),
-		},
-		Data:      &code.Segment{Data: true},
-		Addresses: make(map[string]uint64, 28),
-	}
-	l.Clear(base)
-	return l
-}
-
-// Clear empties the layout and moves it to base, but keeps its memory.
-func (l *Layout) Clear(base uint64) {
-	clear(l.Addresses)
-	l.Text.Address = base
-	l.Data.Address = base + DataOffset
-	*l.Program = code.Program{Set: x86.Set{}, Segments: append(l.Segments[:0], l.Text, l.Data)}
-	for _, s := range l.Segments {
-		s.Bytes = s.Bytes[:0]
-		s.Symbols = s.Symbols[:0]
-		s.Sites = s.Sites[:0]
-		s.Notes = s.Notes[:0]
-	}
+	// These capacities are enough for most hooks.
+	text := &code.Segment{Address: base, Symbols: make([]code.Symbol, 0, 24), Notes: make([]code.Note, 0, 128)}
+	data := &code.Segment{Address: base + DataOffset, Data: true}
+	program := &code.Program{Set: x86.Set{}, Segments: []*code.Segment{text, data}}
+	return &Layout{program, text, data, map[string]uint64{}}
 }
 
 // traps fills text that no instruction is assembled over.
@@ -68,11 +47,12 @@ func (l *Layout) Reserve(s code.Symbol, align, skew int) uint64 {
 	return s.Address
 }
 
-// Variable adds zeroed data.
+// Variable adds zeroed data. It starts a cache line, since a real kernel's variables lie far apart.
 func (l *Layout) Variable(name string, size int) uint64 {
 	data := l.Data
 	address := data.Address + uint64(len(data.Bytes))
-	data.Bytes = append(data.Bytes, make([]byte, size)...)
+	lines := (size + code.CacheLine - 1) / code.CacheLine
+	data.Bytes = append(data.Bytes, make([]byte, lines*code.CacheLine)...)
 	data.Symbols = append(data.Symbols, code.Symbol{Name: name, Address: address, Size: size})
 	l.Addresses[name] = address
 	return address

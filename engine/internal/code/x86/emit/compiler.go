@@ -32,6 +32,8 @@ type Options struct {
 
 	// GCC orders a chain's blocks as GCC does. No listing uses it, only calibration: most kernels are GCC's.
 	GCC bool
+	// Apart keeps functions from being fetched along with their neighbours. It too is only for calibration.
+	Apart bool
 }
 
 // clang16 is the first Clang with -mindirect-branch-cs-prefix.
@@ -72,14 +74,6 @@ func NewCompiler(base uint64, o Options, m mitigation.Selection) *Compiler {
 	return c
 }
 
-// Restart destroys the compiler's program, and starts another in the same memory.
-func (c *Compiler) Restart(base uint64, o Options, m mitigation.Selection) {
-	c.Clear(base)
-	c.Options = o
-	c.mitigations = m
-	c.thunks()
-}
-
 // Patching returns how boot patches any code of a kernel with these options.
 func (o Options) Patching(m mitigation.Selection) patch.Boot {
 	return patch.Boot{
@@ -100,11 +94,14 @@ func (c *Compiler) Boot(updates []patch.Update) *patch.Boot {
 }
 
 // cacheLine is the size of one, and the alignment of functions.
-const cacheLine = 64
+const cacheLine = code.CacheLine
 
 // Declare reserves a function at the start of a cache line, behind the call
 // depth accounting if that is on.
 func (c *Compiler) Declare(s code.Symbol) uint64 {
+	if c.Apart {
+		c.Reserve(code.Symbol{Name: "__gap_" + s.Name, Size: 12 * cacheLine}, cacheLine, 0)
+	}
 	if c.mitigations.Return == mitigation.CallDepth {
 		prefix := code.Symbol{Name: "__pfx_" + s.Name, Size: x86.AccountingSize}
 		address := c.Reserve(prefix, cacheLine, cacheLine-x86.AccountingSize)

@@ -162,7 +162,7 @@ func checkConvention(t *testing.T, to target, table *dispatch.Table, h *dispatch
 		m.Regs[reg] = argument(i)
 	}
 	before := m.Regs
-	trace, err := m.Call(nil, entry)
+	trace, err := m.Call(entry)
 	if err != nil {
 		return err
 	}
@@ -202,7 +202,7 @@ func BenchmarkEmitPatchRun(b *testing.B) {
 	for b.Loop() {
 		p := to.compile(static, h, nil)
 		boot(b, p)
-		_, err := run.New(p.Program).Call(nil, p.Caller)
+		_, err := run.New(p.Program).Call(p.Caller)
 		if err != nil {
 			b.Fatal(err)
 		}

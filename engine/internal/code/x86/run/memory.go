@@ -72,7 +72,7 @@ func (m *Machine) memory(o x86.Operand, size uint64) (bytes []byte, unknown []bo
 	for i := range m.data {
 		segment := &m.data[i]
 		if segment.Contains(address.bits) && segment.Contains(address.bits+size-1) {
-			m.touched = lineOf(segment, address.bits)
+			m.touched = address.bits
 			return segment.From(address.bits), nil
 		}
 	}
@@ -80,18 +80,6 @@ func (m *Machine) memory(o x86.Operand, size uint64) (bytes []byte, unknown []bo
 		m.err = fmt.Errorf("the code touched unmapped memory at %#x", address.bits)
 	}
 	return nil, nil
-}
-
-// lineOf returns the cache line of an address. Variables are packed here, but
-// lie far apart in a real kernel, so each is taken to start a line of its own.
-func lineOf(segment *code.Segment, address uint64) uint64 {
-	const lineSize = 64
-	start := segment.Address
-	variable := code.Find(segment.Symbols, address)
-	if variable != nil {
-		start = variable.Address
-	}
-	return address - (address-start)%lineSize
 }
 
 func (m *Machine) read(o x86.Operand, wide bool) value {

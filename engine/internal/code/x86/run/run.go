@@ -51,7 +51,7 @@ func New(p *code.Program) *Machine {
 	m := &Machine{program: p}
 	for _, s := range p.Segments {
 		if s.Data {
-			m.data = append(m.data, code.Segment{Address: s.Address, Bytes: bytes.Clone(s.Bytes), Symbols: s.Symbols})
+			m.data = append(m.data, code.Segment{Address: s.Address, Bytes: bytes.Clone(s.Bytes)})
 		}
 	}
 	m.Regs[x86.RSP] = stackStart
@@ -72,8 +72,9 @@ func Guided(p *code.Program, guide *Guide) *Machine {
 	return m
 }
 
-// Call executes the call instruction at address until it returns, and appends the steps to trace.
-func (m *Machine) Call(trace []code.Step, address uint64) ([]code.Step, error) {
+// Call executes the call instruction at address until it returns, and gives the steps.
+func (m *Machine) Call(address uint64) ([]code.Step, error) {
+	trace := make([]code.Step, 0, 64) // enough for most calls
 	var end uint64
 	for i := range limit.Steps {
 		trace = append(trace, code.Step{Address: address})

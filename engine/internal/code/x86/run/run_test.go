@@ -19,7 +19,7 @@ func call(digits string) (*code.Program, []code.Step, error) {
 	text, _ := hex.DecodeString("e801000000cc" + strings.ReplaceAll(digits, " ", ""))
 	layout.Reserve(code.Symbol{Name: "f", Size: len(text)}, 1, 0)
 	copy(layout.Text.Bytes, text)
-	trace, err := New(layout.Program).Call(nil, code.KernelBase)
+	trace, err := New(layout.Program).Call(code.KernelBase)
 	return layout.Program, trace, err
 }
 

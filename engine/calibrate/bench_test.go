@@ -1,4 +1,4 @@
-package engine_test
+package calibrate
 
 import (
 	"encoding/binary"
@@ -20,41 +20,43 @@ import (
 // BenchmarkCalibrationOnRealBytes calibrates this CPU, and times Debian's recorded hooks in the same run.
 // It reports how far the profile's estimates are from those timings, none of which was fitted.
 func BenchmarkCalibrationOnRealBytes(b *testing.B) {
-	const like = "zen5" // it has a recorded timing for each hook under each of bootOfLine's lines
-	host, _, err := stopwatch.New(20*time.Second, func(float64) {})
-	if err != nil {
-		b.Skip(err)
-	}
-	timings := recorded.All().TimingsOn(like)
-	watch := &alongside{Stopwatch: host}
+	timings := recorded.All().TimingsOn("zen5") // one for each hook under each of bootOfLine's lines
+	watch := &alongside{Stopwatch: stopwatch.Stopwatch{Budget: 20 * time.Second}}
 	kernels := map[string]*copiedKernel{}
 	for _, timing := range timings {
 		name := timing.Kernel + timing.Cmdline
 		if kernels[name] == nil {
-			kernels[name] = copyKernel(b, host, timing.Kernel, bootOfLine[timing.Cmdline])
+			kernels[name] = copyKernel(b, watch, timing.Kernel, bootOfLine[timing.Cmdline])
 		}
-		watch.entries = append(watch.entries, kernels[name].loopOver(timing.Hook))
+		watch.functions = append(watch.functions, kernels[name].copyHook(timing.Hook))
 	}
 
-	var misses []float64
+	misses := map[string][]float64{}
 	for b.Loop() {
-		calibration, err := engine.Calibrate(watch, "this CPU", like)
+		result, err := Run(watch, engine.Profile{Name: "this CPU", Like: "zen5"})
 		if err != nil {
 			b.Fatal(err)
 		}
 		for i, timing := range timings {
 			s := timing.Scenario()
-			s.CPU, s.Profile = "", calibration.Profile
-			report := evaluate(b, s)
-			estimate := report.Lane().Code.Cost.Cycles
-			b.Logf("%s, %s, %s: estimated %.1f, timed %.1f", s.Preset, s.Cmdline, s.Hook, estimate, watch.cycles[i])
-			misses = append(misses, math.Abs(estimate/watch.cycles[i]-1))
+			s.Profile = result.Profile
+			report, err := engine.Evaluate(s)
+			if err != nil {
+				b.Fatal(err)
+			}
+			for caches, timed := range map[string]float64{engine.Hot: watch.own.Hot[i], engine.Cold: watch.own.Cold[i]} {
+				estimate := report.Lane().Code.Cost.With(caches).Cycles
+				b.Logf("%s, %s, %s, %s: estimated %.1f, timed %.1f", caches, s.Preset, s.Cmdline, s.Hook, estimate, timed)
+				misses[caches] = append(misses[caches], 100*math.Abs(estimate/timed-1))
+			}
 		}
 	}
-	got := accuracyOf(misses)
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(got.median, "median-%")
-	b.ReportMetric(got.worst, "worst-%")
+	for caches, all := range misses {
+		slices.Sort(all)
+		b.ReportMetric(all[len(all)/2], caches+"-median-%")
+		b.ReportMetric(all[len(all)-1], caches+"-worst-%")
+	}
 }
 
 // bootOfLine names the recorded boot whose code a timing's command line gives.
@@ -64,20 +66,21 @@ var bootOfLine = map[string]string{
 	"mitigations=off": "zen2-mitigations-off",
 }
 
-// alongside times its own entries together with those that it is given, so that both meet the same noise.
+// alongside times its own functions together with those that it is given, so that both meet the same noise.
 type alongside struct {
-	engine.Stopwatch
-	entries []uint64
-	cycles  []float64
+	Stopwatch
+	functions []uint64
+	own       stopwatch.Timings
 }
 
-func (w *alongside) Time(entries []uint64) ([]float64, float64, error) {
-	cycles, ghz, err := w.Stopwatch.Time(slices.Concat(entries, w.entries))
+func (w *alongside) Time(functions []uint64) (stopwatch.Timings, error) {
+	t, err := w.Stopwatch.Time(slices.Concat(functions, w.functions))
 	if err != nil {
-		return nil, 0, err
+		return t, err
 	}
-	w.cycles = cycles[len(entries):]
-	return cycles[:len(entries)], ghz, nil
+	n := len(functions)
+	w.own = stopwatch.Timings{Hot: t.Hot[n:], Cold: t.Cold[n:]}
+	return stopwatch.Timings{Hot: t.Hot[:n], Cold: t.Cold[:n], GHz: t.GHz}, nil
 }
 
 // A copiedKernel is parts of a recorded boot in this process's memory, as far apart as they were in the kernel.
@@ -85,7 +88,7 @@ type copiedKernel struct {
 	b       *testing.B
 	memory  []byte
 	address uint64
-	loops   int
+	nodes   int
 
 	compiled struct {
 		Functions map[string]struct{ Address, Bytes string }
@@ -98,14 +101,10 @@ type copiedKernel struct {
 	symbols struct{ Symbols map[string]string }
 }
 
-// The kernel's text and data come first in the copy. These parts follow.
-const (
-	loopsAt  = 32 << 20
-	nodesAt  = 33 << 20
-	stackTop = 35 << 20
-)
+// The kernel's text and data come first in the copy. The lists' nodes follow.
+const nodesAt = 32 << 20
 
-func copyKernel(b *testing.B, watch engine.Stopwatch, kernel, boot string) *copiedKernel {
+func copyKernel(b *testing.B, watch Stopwatch, kernel, boot string) *copiedKernel {
 	k := &copiedKernel{b: b}
 	folder := "recordings/" + kernel
 	shared.JSON(b, folder+"/compiled.json", &k.compiled)
@@ -113,7 +112,7 @@ func copyKernel(b *testing.B, watch engine.Stopwatch, kernel, boot string) *copi
 	shared.JSON(b, folder+"/code/"+boot+".json", &k.running)
 	shared.JSON(b, folder+"/boots/"+boot+".json", &k.boot)
 	var err error
-	k.memory, k.address, err = watch.Map(stackTop + 4096)
+	k.memory, k.address, err = watch.Map(nodesAt + 1<<20)
 	if err != nil {
 		b.Skip(err)
 	}
@@ -139,8 +138,8 @@ func (k *copiedKernel) write(offset int, inHex string) []byte {
 	return data
 }
 
-// loopOver copies a hook's function, gives it empty callbacks, and returns the address of a loop that calls it.
-func (k *copiedKernel) loopOver(hook string) uint64 {
+// copyHook copies a hook's function, gives it empty callbacks, and returns its address.
+func (k *copiedKernel) copyHook(hook string) uint64 {
 	const endbr = "f30f1efa"
 	name := "security_" + hook
 	function := k.offset(k.compiled.Functions[name].Address)
@@ -158,7 +157,7 @@ func (k *copiedKernel) loopOver(hook string) uint64 {
 	if isList := k.boot.Slots == nil; isList {
 		k.link(function+k.headOf(body), callbacks)
 	}
-	return k.loop(function)
+	return k.address + uint64(function)
 }
 
 // headOf finds the first load that is relative to %rip, and returns where it loads from.
@@ -177,28 +176,11 @@ func (k *copiedKernel) headOf(body []byte) int {
 func (k *copiedKernel) link(head int, callbacks []int) {
 	store := func(at, offset int) { binary.LittleEndian.PutUint64(k.memory[at:], k.address+uint64(offset)) }
 	previous := head
-	for i, callback := range callbacks {
-		node := nodesAt + 1024*k.loops + 64*i
+	for _, callback := range callbacks {
+		node := nodesAt + code.CacheLine*k.nodes
+		k.nodes++
 		store(previous, node)
 		store(node+0x18, callback)
 		previous = node
 	}
-}
-
-func (k *copiedKernel) loop(function int) uint64 {
-	start := loopsAt + 64*k.loops
-	k.loops++
-	text := []byte{0x53, 0x55}            // push %rbx; push %rbp
-	text = append(text, 0x48, 0x89, 0xfb) // mov %rdi,%rbx
-	text = append(text, 0x48, 0x89, 0xe5) // mov %rsp,%rbp
-	text = append(text, 0xbc)             // mov $stack,%esp
-	text = binary.LittleEndian.AppendUint32(text, uint32(k.address+stackTop))
-	text = append(text, 0xe8) // call
-	text = binary.LittleEndian.AppendUint32(text, uint32(function-(start+len(text)+4)))
-	text = append(text, 0x48, 0x83, 0xeb, 0x01) // sub $1,%rbx
-	text = append(text, 0x75, 0xf5)             // jne to the call
-	text = append(text, 0x48, 0x89, 0xec)       // mov %rbp,%rsp
-	text = append(text, 0x5d, 0x5b, 0xc3)       // pop %rbp; pop %rbx; ret
-	copy(k.memory[start:], text)
-	return k.address + uint64(start)
 }

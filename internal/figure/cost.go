@@ -29,9 +29,11 @@ func CostSheet(r *engine.Report, lanes ...*engine.Lane) sheet.Sheet {
 func costSheet(r *engine.Report, bars sheet.Bars, lanes ...*engine.Lane) sheet.Sheet {
 	s := sheet.Sheet{Title: "What " + r.Hook.Wrapper + " costs"}
 	s.Add(bars, sheet.Para(r.Verdict))
+	var sums sheet.Beside
 	for _, l := range lanes {
-		s.Add(sheet.Heading(lane.Title(l)), sumTable(l.Code.Cost))
+		sums.Parts = append(sums.Parts, []sheet.Block{sheet.Heading(lane.Title(l)), sumTable(l.Code.Cost)})
 	}
+	s.Add(sums)
 	s.Notes(dispatchOnly)
 	s.Notes(sources(lanes...)...)
 	return s

@@ -18,7 +18,9 @@ type ModuleRow struct {
 }
 
 // briefReasons leave out what a row's switch and buttons already say.
-var briefReasons = map[string]string{"not-built": "not built", "listed": "in LIST", "not-listed": "not in LIST"}
+var briefReasons = map[string]string{
+	"not-built": "not built", "listed": "in LIST", "not-listed": "not in LIST", "early": "early, before any list",
+}
 
 // ModuleRows lists every module that the release has: those that start, in order, and then the rest.
 func ModuleRows(m *view.Model) (rows []ModuleRow) {

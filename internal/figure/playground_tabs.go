@@ -30,10 +30,10 @@ var (
 
 	// panelParam opens the tab that has a panel, and brings that panel into sight.
 	panelParam = view.Loosely(view.Choice("panel", "Show", "", "None",
-		"cpus", "Other CPUs",
+		"cpus", "Other machines",
 		"scaling", "More modules",
 		"idle", "An idle bpf",
-		"workload", "Workloads",
+		"workload", "A whole operation, or your workload",
 		"hooks", "All hooks",
 		"define", "Define",
 		"compare", "Compare",
@@ -76,6 +76,24 @@ func show(s view.State, e view.Edit) (view.State, error) {
 		return s, fmt.Errorf("the playground has no tab named %.64q", e.Value)
 	}
 	return shown, nil
+}
+
+// openMeasurement takes a file of counts or samples to the workload, wherever it was dropped.
+func openMeasurement(s view.State, e view.Edit) (view.State, error) {
+	if !IsMeasurement(e.Data) {
+		return s, view.ErrNotOwn
+	}
+	return pasteCounts(panelParam.With(s, workload.Name), e)
+}
+
+// Heading names a panel on the Cost tab, which reads from this one call out to the reader's own work.
+func Heading(panel string) string {
+	for _, option := range panelParam.Field.Options {
+		if option.Name == panel {
+			return option.Title
+		}
+	}
+	return "This call"
 }
 
 // settlePlayground has the last word on each edit.

@@ -98,6 +98,29 @@ func TestEveryOldTabOpensOnItsContent(t *testing.T) {
 	}
 }
 
+func TestAFileGoesWhereItBelongs(t *testing.T) {
+	const counts = "% time     seconds  usecs/call     calls    errors syscall\n" +
+		"100.00    0.000100           1       100           openat\n"
+	const lscpu = "Architecture: x86_64\nVendor ID: AuthenticAMD\nCPU family: 25\nModel: 1\n" +
+		"Vulnerability Spectre v2: Mitigation; Retpolines\n"
+	start := playground(t, "", "")
+	drop := func(text string) (*view.Model, error) {
+		return start.Apply(view.Edit{Name: "file", Value: "a.txt", Data: []byte(text)})
+	}
+	for text, want := range map[string]string{
+		counts: "&ui.panel=workload&ui.workload=counts", lscpu: "&machine=zen3", "CONFIG_SECURITY=y\n": "config=SECURITY",
+	} {
+		m, err := drop(text)
+		if err != nil || !strings.Contains(m.Link(), want) {
+			t.Errorf("%q leads to %s: %v", text, m.Link(), err)
+		}
+	}
+	_, err := drop("Dear all,\n")
+	if err == nil || !strings.Contains(err.Error(), `"a.txt": it is not a kernel config, an image`) {
+		t.Errorf("a letter is met with %v", err)
+	}
+}
+
 func TestEverySwitchIsOfferedOnce(t *testing.T) {
 	for _, preset := range view.Options.Presets {
 		m := playground(t, "preset="+preset.Name, "")

@@ -2,6 +2,7 @@ package view
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"reflect"
@@ -20,6 +21,9 @@ type Edit struct {
 	GoesOn bool   `json:"goes_on"` // it is a keystroke that follows closely on another in the same field
 	Data   []byte `json:"-"`
 }
+
+// ErrNotOwn is how one of a view's own edits leaves an edit to be made to the scenario, as any view would.
+var ErrNotOwn = errors.New("this edit is the scenario's")
 
 // Apply boots a state and makes one edit to it.
 func Apply(s State, e Edit) (*Model, error) {
@@ -44,7 +48,7 @@ func (m *Model) Apply(e Edit) (*Model, error) {
 		}
 		return build(kept, m.Report), err
 	}
-	if next.Report == m.Report {
+	if !next.isRebooted {
 		return next, nil
 	}
 	if e.Name != "config" {
@@ -77,17 +81,23 @@ func (m *Model) try(e Edit) (*Model, error) {
 		return m.editScenario(s, e)
 	}
 	s, err := change(s, e)
+	if err == ErrNotOwn {
+		return m.editScenario(s, e)
+	}
 	if err != nil {
 		return nil, err
 	}
+	// A view's own edit may change the scenario too, or replace the whole state.
+	isRebooted := e.Name == Undo || s.Last != m.Last || !reflect.DeepEqual(s.Scenario, m.Scenario)
 	report := m.Report
-	if e.Name == Undo || !reflect.DeepEqual(s.Scenario, m.Scenario) { // a view's own edit may change that too
+	if isRebooted {
 		report, err = evaluate(s.Scenario)
 		if err != nil {
 			return nil, err
 		}
 	}
 	next := m.next(s, report, e)
+	next.isRebooted = isRebooted
 	return next, next.refused[e.Name]
 }
 

@@ -3,7 +3,9 @@ package view
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/lsmlab/lsmlab/engine"
 )
@@ -17,6 +19,8 @@ func openFile(s *State, e Edit) error {
 	return err
 }
 
+var errUnknownFile = errors.New("it is not a kernel config, an image, a patch, or a report of lscpu, strace or perf")
+
 func readFile(s *State, e Edit) (err error) {
 	if isProfile(e.Data) {
 		s.Scenario.Profile, err = engine.ReadProfile(e.Data)
@@ -29,6 +33,16 @@ func readFile(s *State, e Edit) (err error) {
 	machine, err := engine.ReadMachine(e.Data)
 	if err == nil && machine.Machine != "" {
 		return openMachine(s, machine)
+	}
+	text, unreadable := engine.ReadText(e.Data)
+	switch {
+	case unreadable != nil:
+		return unreadable
+	case strings.Contains(text, "CONFIG_"):
+	case strings.Contains(text, "vendor_id") || strings.Contains(text, "Vendor ID"):
+		return cmp.Or(err, errUnknownFile)
+	default:
+		return errUnknownFile
 	}
 	s.Scenario.Kernel = ""
 	return setConfig(s, e.Data)

@@ -33,7 +33,8 @@ type Model struct {
 	InPlayground bool // it is the playground's open tab
 	PageHasPaste bool // the page's box already holds Paste, which may be megabytes
 
-	refused map[string]error // values that parse, but that the builder could not use; by field
+	isRebooted bool             // the edit that led to it was one of the scenario
+	refused    map[string]error // values that parse, but that the builder could not use; by field
 }
 
 // Boot evaluates a state's scenario. The model is ready for edits, and has no figure yet.

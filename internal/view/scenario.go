@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/lsmlab/lsmlab/engine"
 )
 
 // scenarioEdits are the edits that change what boots, by name. Each changes a copy of the state.
@@ -13,7 +15,7 @@ var scenarioEdits = map[string]func(*State, Edit) error{
 	"cmdline":  func(s *State, e Edit) error { s.Scenario.Cmdline = e.Value; return nil },
 	"dispatch": func(s *State, e Edit) error { s.Scenario.Dispatch = e.Value; return nil },
 	"bpf-keys": func(s *State, e Edit) error { s.Scenario.BPFKeys = e.Value; return nil },
-	"caches":   func(s *State, e Edit) error { s.Scenario.Caches = e.Value; return nil },
+	"caches":   setCaches,
 	"syntax":   func(s *State, e Edit) error { s.Scenario.Syntax = e.Value; return nil },
 	"hook":     setHook,
 	"cpu":      setCPU,
@@ -71,6 +73,7 @@ func (m *Model) editScenario(s State, e Edit) (*Model, error) {
 		notice = reducedNotice
 	}
 	next := m.next(s, report, e)
+	next.isRebooted = true
 	next.Notice = strings.TrimSpace(notice + " " + setAside)
 	return next, nil
 }
@@ -106,6 +109,14 @@ func setCPU(s *State, e Edit) error {
 	}
 	s.Scenario.CPU = e.Value
 	s.Scenario.Profile, s.Scenario.Machine = nil, ""
+	return nil
+}
+
+func setCaches(s *State, e Edit) error {
+	s.Scenario.Caches = e.Value
+	if e.Value == engine.Hot { // the default, which a link need not name
+		s.Scenario.Caches = ""
+	}
 	return nil
 }
 

@@ -15,7 +15,11 @@ type change struct{ before, after *engine.Report }
 // Tell says in a sentence what changed between two reports. Any warning that is new follows it.
 func Tell(before, after *engine.Report) string {
 	c := change{before, after}
-	clauses := slices.Concat(c.modules(), c.slots(), c.mitigations(), c.programs())
+	modules, kernel := c.modules(), slices.Concat(c.slots(), c.mitigations(), c.programs())
+	if len(modules) == 0 && len(kernel) > 0 { // the others begin with a name, which keeps its case
+		kernel[0] = strings.ToUpper(kernel[0][:1]) + kernel[0][1:]
+	}
+	clauses := slices.Concat(modules, kernel)
 	clauses = append(clauses, c.hook(len(clauses) == 0))
 	warnings := lacking(Warnings(after), Warnings(before))
 	return strings.Join(append([]string{strings.Join(clauses, "; ") + "."}, warnings...), " ")

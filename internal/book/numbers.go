@@ -86,7 +86,9 @@ func lookUp(path []string, link string) (map[string]string, error) {
 	case len(path) == 1 && path[0] == "purpose":
 		return purposes(), nil
 	case len(path) == 1 && path[0] == "recorded":
-		return recordedNumbers()
+		return recordedNumbers(), nil
+	case len(path) == 2 && path[0] == "fit":
+		return fitNumbers(path[1])
 	case len(path) == 2 && path[0] == "workload":
 		return workloadNumbers(&r, path[1])
 	}

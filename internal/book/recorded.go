@@ -1,24 +1,22 @@
 package book
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
-	"sync"
 
 	"github.com/lsmlab/lsmlab/engine"
 	"github.com/lsmlab/lsmlab/internal/recorded"
 	"github.com/lsmlab/lsmlab/internal/sheet"
 )
 
-// recordedNumbers counts the test data, in all and as KERNEL-boots, and measures the model's error on it.
-var recordedNumbers = sync.OnceValues(func() (map[string]string, error) {
+// recordedNumbers counts the recorded boots, in all and as KERNEL-boots.
+func recordedNumbers() map[string]string {
 	set, counts := recorded.All(), map[string]int{}
-	numbers := map[string]string{}
 	for _, k := range set.Kernels {
 		counts["kernels"]++
 		for _, b := range k.Boots {
-			numbers[k.Name+"-version"] = b.Version
 			counts["boots"]++
 			counts[k.Name+"-boots"]++
 			counts["steps"] += len(b.Steps)
@@ -29,24 +27,33 @@ var recordedNumbers = sync.OnceValues(func() (map[string]string, error) {
 			}
 		}
 	}
-	var errs []float64
-	for _, t := range set.Timings {
+	for _, k := range set.Images {
+		counts["newer-boots"] += len(k.Boots)
+	}
+	numbers := map[string]string{}
+	for name, n := range counts {
+		numbers[name] = sheet.Whole(float64(n))
+	}
+	return numbers
+}
+
+// fitNumbers say how far the estimates are from one set of recorded timings.
+func fitNumbers(set string) (map[string]string, error) {
+	var misses []float64
+	for _, t := range recorded.All().TimingsOn(set) {
 		r, err := engine.Evaluate(t.Scenario())
 		if err != nil {
 			return nil, err
 		}
-		c := r.Lane().Code.Cost
-		errs = append(errs, math.Abs(c.Cycles/t.Cycles-1))
-		if c.Low <= t.Cycles && t.Cycles <= c.High {
-			counts["inside"]++
-		}
+		misses = append(misses, math.Abs(r.Lane().Code.Cost.Cycles/t.Cycles-1))
 	}
-	slices.Sort(errs)
-	numbers["timings"] = strconv.Itoa(len(errs))
-	numbers["median"] = sheet.Percent(errs[len(errs)/2])
-	numbers["worst"] = sheet.Percent(errs[len(errs)-1])
-	for name, n := range counts {
-		numbers[name] = sheet.Whole(float64(n))
+	if len(misses) == 0 {
+		return nil, fmt.Errorf("no timings are named %q", set)
 	}
-	return numbers, nil
-})
+	slices.Sort(misses)
+	return map[string]string{
+		"timings": strconv.Itoa(len(misses)),
+		"median":  sheet.Percent(misses[len(misses)/2]),
+		"worst":   sheet.Percent(misses[len(misses)-1]),
+	}, nil
+}

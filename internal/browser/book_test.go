@@ -18,7 +18,8 @@ const flaws = `$$(".drawing").flatMap(drawing => {
 	const pictures = $$(".picture", drawing).filter(p => p.checkVisibility());
 	if (pictures.length != 1) return [name + " shows " + pictures.length + " pictures"];
 	const labels = $$("text", pictures[0]).filter(e => e.textContent && !e.closest("[display=none]"));
-	const boxes = labels.map(e => e.getBoundingClientRect()), flaws = labels.length ? [] : [name + " says nothing"];
+	const hasWords = labels.length > 0 || name.endsWith(" keys"); // that grid's words stand under it
+	const boxes = labels.map(e => e.getBoundingClientRect()), flaws = hasWords ? [] : [name + " says nothing"];
 	boxes.forEach((a, i) => {
 		if (a.height < 11 || a.left < 0 || a.right > innerWidth) flaws.push(name + ": cannot read " + labels[i].textContent);
 		const overlaps = b => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1 && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 3;
@@ -125,7 +126,7 @@ func TestPhrasesAndThemeByKeyboard(t *testing.T) {
 	b.open("learn/static-keys/")
 	b.run(`$$(".act").find(a => a.textContent == "put bpf first").focus()`)
 	b.do(chromedp.KeyEvent(kb.Enter))
-	b.untilText("[data-result]", "-EINVAL")
+	b.untilText("[data-widget=slots]", "gives -EINVAL")
 	b.run(`$("[data-toggle-theme]").focus()`)
 	b.do(chromedp.KeyEvent(kb.Enter))
 	b.visit(b.site + "glossary/")

@@ -50,7 +50,7 @@ func newColdCall(lane *engine.Lane) coldCall {
 	call := coldCall{Lane: lane, causes: []cause{{name: "the instructions, as when hot"}}}
 	rows := map[string]int{} // of each event, in causes
 	for _, term := range lane.Code.Cost.Terms {
-		if term.Cold {
+		if term.Cold && term.Price.Cycles > 0 {
 			rows[term.Event] = len(call.causes)
 			call.causes = append(call.causes, cause{name: strconv.Itoa(term.Count) + " × " + term.Event})
 		}
@@ -63,8 +63,10 @@ func newColdCall(lane *engine.Lane) coldCall {
 	for _, step := range lane.Code.Trace {
 		own := step.Cycles
 		for _, term := range step.Cold {
-			spend(rows[term.Event], term.Price.Cycles, step.LSM, true)
-			own -= term.Price.Cycles
+			if row, isDrawn := rows[term.Event]; isDrawn {
+				spend(row, term.Price.Cycles, step.LSM, true)
+				own -= term.Price.Cycles
+			}
 		}
 		spend(0, max(own, 0), step.LSM, step.Stall)
 	}

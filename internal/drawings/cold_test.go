@@ -27,7 +27,7 @@ func TestColdCallAddsUpToItsReport(t *testing.T) {
 			near("a cold call", call.cold, cost.Cycles)
 			rows := call.causes[1:]
 			for _, term := range cost.Terms {
-				if term.Cold {
+				if term.Cold && term.Price.Cycles > 0 {
 					near(term.Event, rows[0].cycles(), float64(term.Count)*term.Price.Cycles)
 					rows = rows[1:]
 				}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/build"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/define"
@@ -13,7 +14,7 @@ import (
 // Definitions are what lsmlab takes from the texts in [Scenario.Define].
 type Definitions struct {
 	Taken      []Definition `json:"taken"`       // in the order of the texts
-	PassedOver string       `json:"passed_over"` // a sentence
+	PassedOver string       `json:"passed_over"` // in sentences, with what was assumed
 	Source     string       `json:"source"`      // the definitions alone, as C that reads the same; links carry it
 }
 
@@ -49,7 +50,8 @@ func ReadDefinitions(texts ...string) (Definitions, error) {
 	if err != nil {
 		return Definitions{}, publicError(err)
 	}
-	d := Definitions{PassedOver: set.PassedOver(), Source: set.String()}
+	d := Definitions{Source: set.String()}
+	d.PassedOver = strings.Join(slices.Concat([]string{set.PassedOver()}, set.Assumptions), " ")
 	for _, item := range set.Items() {
 		d.Taken = append(d.Taken, Definition{
 			Text:   item.Text,

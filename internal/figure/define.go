@@ -117,8 +117,8 @@ func (d defined) effect(isInForce bool) []sheet.Block {
 		blocks = append(blocks, callers)
 	}
 	taken := sheet.Fold{Title: "What was taken from the text: " + sheet.Plural(len(d.read.Taken), "definition")}
-	taken.Blocks = append([]sheet.Block{d.taken()}, sheet.Each[sheet.Note](d.read.PassedOver)...)
-	return append(blocks, taken)
+	taken.Blocks = []sheet.Block{d.taken()}
+	return append(blocks, taken, sheet.Note(d.read.PassedOver))
 }
 
 // fate explains a module that is not in the list.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lsmlab/lsmlab/engine"
 	"github.com/lsmlab/lsmlab/internal/view"
 )
 
@@ -38,6 +39,13 @@ func example(m *view.Model) string {
 		// There is no LSM_ORDER_LAST yet.
 		module = strings.Replace(module, "LSM_ORDER_LAST", "LSM_ORDER_FIRST", 1)
 	}
+	// A vendor's kernel may have these names already.
+	if _, exists := m.Report.Hooks["file_export"]; exists {
+		hook = strings.ReplaceAll(hook, "file_export", "file_handover")
+	}
+	if slices.ContainsFunc(m.Report.Modules, func(own engine.Module) bool { return own.Name == "warden" }) {
+		module = strings.ReplaceAll(module, "warden", "porter")
+	}
 	switch exampleParam.Of(m.State) {
 	case "hook":
 		return hook
@@ -58,5 +66,5 @@ func definitions(m *view.Model) (text string, isGiven bool) {
 
 func editorField(m *view.Model) view.Control {
 	text, _ := definitions(m)
-	return view.Control{Kind: "area", Name: "define", Label: "C source, or a whole patch", Value: text}
+	return view.Control{Kind: "source", Name: "define", Label: "C source, or a whole patch", Value: text}
 }

@@ -10,7 +10,8 @@ import (
 
 // A Control is one form field. Its Name is that of the Edit it makes.
 type Control struct {
-	// Kind is select, radio, search, text, area, range, toggle or file; or cmdline or programs, which are unique.
+	// Kind is select, radio, search, text, area, source (an area with line numbers), range, toggle or file;
+	// or cmdline or programs, which are unique.
 	Kind           string
 	Name, Label    string
 	Value, Hint    string

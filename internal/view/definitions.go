@@ -24,7 +24,7 @@ func (s State) Definitions() (text string, isGiven bool) {
 
 func defineField(m *Model) Control {
 	text, _ := m.Definitions()
-	return Control{Kind: "area", Name: "define", Label: "C source, or a whole patch", Value: text}
+	return Control{Kind: "source", Name: "define", Label: "C source, or a whole patch", Value: text}
 }
 
 func typeDefinitions(s *State, e Edit) error {
@@ -54,8 +54,12 @@ func typeDefinitions(s *State, e Edit) error {
 
 // OpensDefinitions tells a dropped patch or C file from a config.
 func (e Edit) OpensDefinitions() bool {
-	return slices.ContainsFunc([]string{"LSM_HOOK(", "LSM_HOOK_INIT(", "DEFINE_LSM(", "DEFINE_EARLY_LSM("},
-		func(macro string) bool { return bytes.Contains(e.Data, []byte(macro)) })
+	isUsed := func(macro string) bool { return bytes.Contains(e.Data, []byte(macro)) }
+	if slices.ContainsFunc([]string{"LSM_HOOK(", "LSM_HOOK_INIT(", "DEFINE_LSM(", "DEFINE_EARLY_LSM("}, isUsed) {
+		return true
+	}
+	_, err := engine.ReadDefinitions(string(e.Data)) // it may be packed, or encoded for mail
+	return err == nil
 }
 
 func openDefinitions(s *State, data []byte) error {

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/internal/imagetest"
 )
 
 const porter = `LSM_HOOK(int, 0, door_knock, int times)
@@ -21,6 +22,16 @@ func TestTheEditorOpensOnAWorkingExample(t *testing.T) {
 			t.Errorf("looking at the example put it in force: %s", p.Link)
 		}
 	}
+}
+
+func TestTheExampleAvoidsAVendorsNames(t *testing.T) {
+	p := open(t, "playground", "v=1").send(imageEdit(t, imagetest.Small())).press("show=define")
+	p.shows("DEFINE_LSM(porter)", "Modules, in boot order").lacks("already has")
+}
+
+func TestTheEditorNumbersItsLinesAndSaysWhatItAssumes(t *testing.T) {
+	p := open(t, "playground", "v=1").press("show=define").typeIn("define", "#ifdef CONFIG_OWN\n"+porter+"#endif")
+	p.shows(">1\n2\n3\n4\n5\n<", "CONFIG_OWN&#34; is assumed to hold")
 }
 
 func TestDefining(t *testing.T) {

@@ -6,7 +6,6 @@
 package api
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -123,8 +122,12 @@ func evaluateBody(r *http.Request) (string, string, error) {
 	} else if len(body) > engine.MaxRequest {
 		return "", "", errTooLarge
 	}
+	scenario, err := engine.ReadText(body)
+	if err != nil {
+		return "", "", fmt.Errorf("the body is not a scenario in JSON: %w", err)
+	}
 	var s engine.Scenario
-	decoder := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(body, []byte("\ufeff"))))
+	decoder := json.NewDecoder(strings.NewReader(scenario))
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(&s); err != nil {
 		return "", "", fmt.Errorf("the body is not a scenario in JSON: %w", err)

@@ -1,7 +1,6 @@
 package view
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -49,7 +48,8 @@ func readFile(s *State, e Edit) (err error) {
 }
 
 func isProfile(data []byte) bool {
-	return bytes.HasPrefix(bytes.TrimLeft(data, "\ufeff \t\r\n"), []byte("{"))
+	text, _ := engine.ReadText(data) // whoever reads it next says why it is no text
+	return strings.HasPrefix(strings.TrimSpace(text), "{")
 }
 
 // openMachine takes the core and its mitigations, and the build and the line if the file gave them too.

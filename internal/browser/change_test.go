@@ -5,7 +5,8 @@ import "testing"
 func TestDefineAndCompare(t *testing.T) {
 	b := newTab(t)
 	b.open("playground/#v=1&preset=series")
-	b.show("define")
+	b.show("hooks")
+	b.click(".opener")
 	b.click("button[name=define]")
 	b.untilActive("capability,warden,selinux,bpf")
 

@@ -71,7 +71,7 @@ func (a *admin) edit(step engine.RecipeStep) {
 	a.Helper()
 	says := func(words string) bool { return strings.Contains(step.Text, words) }
 	places := slices.DeleteFunc(slices.Clone(a.places), func(p place) bool {
-		return !says(p.words) && !says("In the same place") && !says("In GRUB's settings")
+		return !says(p.words) && !says("In the same place") && !says("In the files that you edited")
 	})
 	if len(places) == 0 {
 		a.Fatalf("this step names none of %q", a.places)

@@ -19,14 +19,11 @@ func (t task) byHand(where string, shown []paste.File) edit {
 	if len(t.Set) == 0 {
 		return edit{
 			apply: []Step{{Text: "In " + where + ", take out " + anyOf(stale) + "."}},
-			undo:  []Step{t.putBack("In the same place, put back what you took out")},
+			undo:  []Step{t.putBack("In the same place, put back what you took out", shown)},
 		}
 	}
 
-	add := "add this:"
-	if t.hasInitArguments(shown) {
-		add = "add this ahead of the --:"
-	}
+	add := t.addThis(shown)
 	takeOutNew := "In the same place, take out what you added"
 	if len(stale) == 0 {
 		return edit{
@@ -36,17 +33,42 @@ func (t task) byHand(where string, shown []paste.File) edit {
 	}
 	return edit{
 		apply: []Step{{"In " + where + ", take out " + anyOf(stale) + ", and " + add, t.parameters()}},
-		undo:  []Step{t.putBack(takeOutNew + ", and put back what you took out")},
+		undo:  []Step{t.putBack(takeOutNew+", and put back what you took out", shown)},
 	}
 }
 
-// putBack ends an instruction to undo with the old values, where they are known.
-func (t task) putBack(instruction string) Step {
-	ran := t.ran()
-	if len(ran) == 0 {
-		return Step{Text: instruction + "."}
+func (t task) addThis(shown []paste.File) string {
+	if t.hasInitArguments(shown) {
+		return "add this ahead of the --:"
 	}
-	return Step{instruction + ". This boot had:", strings.Join(ran, " ")}
+	return "add this:"
+}
+
+// putBack ends an instruction to undo with the old values, where they are known.
+func (t task) putBack(instruction string, shown []paste.File) Step {
+	ran, written := t.ran(), t.written(shown)
+	isCutByQuote := func(value string) bool { return strings.HasSuffix(value, "=") }
+	isUnambiguous := len(written) == len(namesOf(written)) && !slices.ContainsFunc(written, isCutByQuote)
+	switch {
+	case len(ran) > 0:
+		return Step{instruction + ". This boot had:", strings.Join(ran, " ")}
+	case t.Running == "" && len(written) > 0 && isUnambiguous:
+		return Step{instruction + ". What you showed had:", strings.Join(written, " ")}
+	}
+	return Step{Text: instruction + "."}
+}
+
+// acrossFiles is for a line that several files make up, of which some may not have been shown.
+// It takes the old values out of them all, and then has add write the new ones in one.
+func (t task) acrossFiles(files string, shown []paste.File, add edit) edit {
+	stale := t.stale(nil)
+	if len(stale) == 0 {
+		return add
+	}
+	return edit{
+		apply: slices.Concat([]Step{{Text: "In " + files + ", take out " + anyOf(stale) + "."}}, add.apply),
+		undo:  slices.Concat(add.undo, []Step{t.putBack("In the files that you edited, put back what you took out", shown)}),
+	}
 }
 
 // A tool is a system's own command for editing the line.

@@ -52,21 +52,16 @@ func (t task) grubEdit() edit {
 			holders = append(holders, grubPath(f))
 		}
 	}
-	holdsAllThatRan := len(holders) > 0 && sameWords(t.written(shown), t.ran())
-	if holdsAllThatRan && len(holders) == 1 && !t.hasInitArguments(shown) {
+	holdsAllThatRan := len(holders) == 1 && sameWords(t.written(shown), t.ran())
+	if holdsAllThatRan && !t.hasInitArguments(shown) {
 		return t.byHand("the line of "+holders[0]+" that has "+namesOf(t.ran())[0]+"=", shown)
 	}
 
 	where := grubDefaults + " and the files of " + grubDropIns
-	if holdsAllThatRan {
-		where = strings.Join(holders, " and ")
+	if len(holders) > 0 {
+		where = strings.Join(holders, ", ") + " and any other file of GRUB's settings"
 	}
-	e := t.addGRUBLine(shown)
-	if stale := t.stale(shown); len(stale) > 0 {
-		e.apply = slices.Insert(e.apply, 0, Step{Text: "In " + where + ", take out " + anyOf(stale) + "."})
-		e.undo = append(e.undo, t.putBack("In GRUB's settings, put back what you took out"))
-	}
-	return e
+	return t.acrossFiles(where, shown, t.addGRUBLine(shown))
 }
 
 // addGRUBLine adds a line that puts the new parameters ahead of all others.

@@ -86,6 +86,11 @@ func TestStepsFitWhatWasShown(t *testing.T) {
 			clues:  Clues{Files: files{settings("/etc/default/grub.d/zzzzz.cfg", `GRUB_CMDLINE_LINUX=quiet`)}},
 			says:   []string{"In /etc/default/grub.d/zzzzz.cfg, add this as the last line"}, never: []string{"tee"},
 		},
+		"GRUB with an old list, and no running line": {
+			system: "ubuntu",
+			clues:  Clues{Files: files{settings("/etc/default/grub.d/zzz-my.cfg", `GRUB_CMDLINE_LINUX="lsm=yama"`)}},
+			says:   []string{"In /etc/default/grub.d/zzz-my.cfg and any other", "had:\n    lsm=yama\n"},
+		},
 		"GRUB that may read no drop-ins": {system: "arch-grub", says: []string{"grub-mkconfig"}, never: []string{"tee"}},
 		"GRUB's settings have been edited": {
 			system: "ubuntu", change: pending,
@@ -108,7 +113,7 @@ func TestStepsFitWhatWasShown(t *testing.T) {
 		},
 		"mkinitcpio keeps root=, and rebuilds every kernel": {
 			system: "mkinitcpio",
-			says:   []string{"with root=", "/etc/cmdline.d, which together make the line, take out any lsm=", "mkinitcpio -P"},
+			says:   []string{"with root=", "every file of /etc/cmdline.d, take out any lsm=", "mkinitcpio -P"},
 		},
 		"extlinux": {system: "extlinux", says: []string{"the one label that boots this system"}},
 		"extlinux that is generated": {

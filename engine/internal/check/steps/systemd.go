@@ -53,18 +53,18 @@ func unifiedMethod(t task) method {
 		look:   listEntries,
 		rescue: "boot a rescue disk, since a signed image ignores edits at the boot menu",
 	}
-	where, ifMissing := kernelCmdline, kernelCmdline+" does not exist, first create it"
+	source := t.shown(paste.KernelCmdline)
+	m.edit = t.byHand(kernelCmdline, source)
+	ifMissing := kernelCmdline + " does not exist, first create it"
 	switch {
 	case t.family == arch || t.has(mkinitcpio):
 		m.title, m.commit = "a unified kernel image, made by mkinitcpio", "sudo mkinitcpio -P"
-		where = kernelCmdline + " and the files of /etc/cmdline.d, which together make the line"
+		m.edit = t.mkinitcpioEdit(source)
 		ifMissing = "there is neither " + kernelCmdline + " nor a .conf file in /etc/cmdline.d, first create the former"
 	case t.family == debian:
 		m.commit = installDebianKernels
 	}
-	source := t.shown(paste.KernelCmdline)
-	m.edit = t.byHand(where, source)
-	if len(source) == 0 {
+	if len(source) == 0 && len(m.apply) > 0 {
 		// A file with only the new parameters would become the whole line.
 		create := "If " + ifMissing + ", with root= and the rest of /proc/cmdline. " +
 			"Leave out initrd=, and what you typed for this boot only."
@@ -72,6 +72,20 @@ func unifiedMethod(t task) method {
 		m.undo = append(m.undo, Step{Text: "If you created the file, delete it once the old line has booted."})
 	}
 	return m
+}
+
+// mkinitcpioEdit adds to a file that is there, since a new one might become the whole line.
+func (t task) mkinitcpioEdit(shown []paste.File) edit {
+	if t.isMade(shown) {
+		return alreadyMade
+	}
+	var add edit
+	if len(t.Set) > 0 {
+		const where = "one file that has part of the line, " + kernelCmdline + " or /etc/cmdline.d/*.conf"
+		add.apply = []Step{{"In " + where + ", " + t.addThis(shown), t.parameters()}}
+		add.undo = []Step{{Text: "In that file, take out what you added."}}
+	}
+	return t.acrossFiles(kernelCmdline+" and every file of /etc/cmdline.d", shown, add)
 }
 
 // proxmoxMethod has no sudo, as Proxmox is administered as root and may lack it.

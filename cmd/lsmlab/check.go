@@ -5,7 +5,6 @@ import (
 	"errors"
 	"flag"
 	"io"
-	"io/fs"
 	"os"
 	"slices"
 	"strings"
@@ -137,7 +136,7 @@ func namesBuild(s engine.Scenario) bool { return s.Preset != "" || s.Config != "
 // A kernel image among the files becomes the scenario's build.
 func (c *cli) inputs(paths []string, s *engine.Scenario) ([]engine.Input, error) {
 	if len(paths) == 0 && !namesBuild(*s) {
-		return readMachine(os.DirFS("/"))
+		return thisMachine(os.DirFS("/"))
 	}
 	var inputs []engine.Input
 	size := 0
@@ -182,52 +181,4 @@ func (c *cli) readInput(path string) (engine.Input, *engine.Image, error) {
 		image, err = c.readImage(path)
 	}
 	return engine.Input{Name: name}, image, err
-}
-
-// readMachine gathers what the running kernel says of itself. A file that cannot be read is an unknown.
-func readMachine(root fs.FS) ([]engine.Input, error) {
-	read := func(path string) []byte {
-		f, err := root.Open(path[1:])
-		if err != nil {
-			return nil
-		}
-		defer f.Close()
-		data, err := io.ReadAll(io.LimitReader(f, engine.MaxInput+1))
-		if err != nil {
-			return nil
-		}
-		return data
-	}
-	var inputs []engine.Input
-	first := func(paths ...string) {
-		for _, path := range paths {
-			data := read(path)
-			if len(data) > 0 {
-				inputs = append(inputs, engine.Input{Name: path, Data: data})
-				return
-			}
-		}
-	}
-	release := strings.TrimSpace(string(read("/proc/sys/kernel/osrelease")))
-	if release != "" {
-		uname := append([]byte(release+" "), read("/proc/sys/kernel/arch")...)
-		inputs = append(inputs, engine.Input{Name: "uname", Data: uname})
-	}
-	modules := "/lib/modules/" + release
-	first("/proc/config.gz", "/boot/config-"+release,
-		modules+"/config", "/usr"+modules+"/config", modules+"/build/.config")
-	first("/proc/cmdline")
-	first("/sys/kernel/security/lsm")
-	first("/sys/devices/system/cpu/vulnerabilities/spectre_v2")
-	first("/sys/devices/system/cpu/vulnerabilities/retbleed")
-	if inputs == nil {
-		return nil, errors.New("this machine has no Linux /proc to read; give a file, - for standard input, or --preset")
-	}
-	for _, mark := range []string{"/.dockerenv", "/run/.containerenv"} {
-		_, err := fs.Stat(root, mark[1:])
-		if err == nil {
-			inputs = append(inputs, engine.Input{Name: mark, Data: []byte(mark + " exists")})
-		}
-	}
-	return inputs, nil
 }

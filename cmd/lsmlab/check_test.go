@@ -71,7 +71,7 @@ func TestCheckKeepsEscapesFromTheTerminal(t *testing.T) {
 	}
 }
 
-func TestReadMachine(t *testing.T) {
+func TestThisMachine(t *testing.T) {
 	files := fstest.MapFS{
 		"proc/sys/kernel/osrelease": {Data: []byte("6.12.1-own\n")},
 		"proc/cmdline":              {Data: []byte("vga=ask\n")},
@@ -82,7 +82,7 @@ func TestReadMachine(t *testing.T) {
 		{"", "capability,bpf"}, {"sys/kernel/security/lsm", "capability,bpf"}, {"boot/config-6.12.1-own", ""},
 	} {
 		delete(files, c.gone)
-		inputs, err := readMachine(files)
+		inputs, err := thisMachine(files)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -91,7 +91,25 @@ func TestReadMachine(t *testing.T) {
 			t.Errorf("without %q: %+v, %v", c.gone, d, err)
 		}
 	}
-	if _, err := readMachine(fstest.MapFS{}); err == nil {
+	if _, err := thisMachine(fstest.MapFS{}); err == nil {
 		t.Error("a machine with no /proc gives no error")
+	}
+}
+
+func TestThisMachineGivesItsLockdownAndItsCPU(t *testing.T) {
+	const processor = "processor\t: 0\nvendor_id\t: AuthenticAMD\ncpu family\t: 25\nmodel\t\t: 17\nflags\t: fpu\n\n"
+	inputs, _ := thisMachine(fstest.MapFS{
+		"proc/sys/kernel/osrelease":    {Data: []byte("6.12.1-own\n")},
+		"proc/cpuinfo":                 {Data: []byte(processor + processor)},
+		"etc/os-release":               {Data: []byte("NAME=\"Fedora Linux\"\nID=fedora\n")},
+		"sys/kernel/security/lsm":      {Data: []byte("lockdown,capability")},
+		"sys/kernel/security/lockdown": {Data: []byte("[none] integrity confidentiality\n")},
+	})
+	d, err := engine.Check(engine.CheckRequest{Inputs: inputs, Add: []string{"bpf"}})
+	if err != nil || d.Lockdown == nil || *d.Lockdown != "none" {
+		t.Fatalf("%+v, %v", d, err)
+	}
+	if steps := d.Change.Recipes[0]; steps.Loader != "grubby" || !strings.Contains(d.Change.Cost.Title, "Zen 4") {
+		t.Errorf("the steps are for %s, and the costs for %s", steps.Title, d.Change.Cost.Title)
 	}
 }

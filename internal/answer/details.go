@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
+	"strings"
 
 	"github.com/lsmlab/lsmlab/engine"
 	"github.com/lsmlab/lsmlab/internal/sheet"
@@ -117,15 +117,19 @@ func sources(d engine.Diagnosis) []sheet.Block {
 	}
 
 	// An answer is made to be shared, so text that was ignored is not quoted.
-	table := sheet.Table{Columns: sheet.Columns("input", "lines", "taken for")}
+	var kinds tally
 	for _, s := range d.Spans {
-		lines := strconv.Itoa(s.First)
+		lines := fmt.Sprintf("%s:%d", s.Input, s.First)
 		if s.Last > s.First {
-			lines += " to " + strconv.Itoa(s.Last)
+			lines += fmt.Sprintf("-%d", s.Last)
 		}
-		table.Add(sheet.Cell{Text: s.Input}, sheet.Cell{Text: lines}, sheet.Cell{Text: s.Kind})
+		kinds.add(s.Kind, lines)
 	}
-	blocks = append(blocks, table)
+	var read Summary
+	for _, kind := range kinds.things {
+		read = append(read, Row{Label: kind, Text: strings.Join(kinds.of[kind], ", ")})
+	}
+	blocks = append(blocks, sheet.Para("Each line of the input was taken for one of these."), read)
 	if d.Omitted > 0 {
 		blocks = append(blocks, sheet.Note("Read too, but not listed: "+sheet.Plural(d.Omitted, "more line")+"."))
 	}

@@ -115,34 +115,16 @@ func fleetNeeds(groups []engine.Group) string {
 	return strings.Join(sentences, " ")
 }
 
-// A tally holds the machines of which each thing is true, in the order in which the things first came.
-type tally struct {
-	things   []string
-	machines map[string][]string
-}
-
-func (t *tally) add(thing, machine string) {
-	if t.machines == nil {
-		t.machines = map[string][]string{}
-	}
-	names := t.machines[thing]
-	if names == nil {
-		t.things = append(t.things, thing)
-	}
-	if len(names) == 0 || names[len(names)-1] != machine {
-		t.machines[thing] = append(names, machine)
-	}
-}
-
 // groupSummary names the machines, and says what is so of them: of which, if it is not so of all.
 func groupSummary(g engine.Group, machines []engine.Machine) Summary {
-	var gained, lost, reasons, failed tally
+	var gained, lost, reasons tally
+	var failed []string
 	for _, m := range machines {
 		gained.add(strings.Join(m.Gained, ","), m.Name)
 		lost.add(strings.Join(m.Lost, ","), m.Name)
 		reasons.add(m.Reason, m.Name)
 		if m.Failed {
-			failed.add("failed", m.Name)
+			failed = append(failed, m.Name)
 		}
 	}
 	on := func(names []string) string {
@@ -156,7 +138,7 @@ func groupSummary(g engine.Group, machines []engine.Machine) Summary {
 	addModules := func(label string, t tally) {
 		for _, list := range t.things {
 			if list != "" {
-				rows = append(rows, Row{Label: label, Modules: strings.Split(list, ","), Text: on(t.machines[list])})
+				rows = append(rows, Row{Label: label, Modules: strings.Split(list, ","), Text: on(t.of[list])})
 			}
 		}
 	}
@@ -164,11 +146,11 @@ func groupSummary(g engine.Group, machines []engine.Machine) Summary {
 	addModules("Lost", lost)
 	for _, reason := range reasons.things {
 		if reason != "" {
-			rows = append(rows, Row{Label: "Reason", Text: reason + on(reasons.machines[reason])})
+			rows = append(rows, Row{Label: "Reason", Text: reason + on(reasons.of[reason])})
 		}
 	}
-	if names := failed.machines["failed"]; names != nil {
-		rows = append(rows, Row{Label: "Result", Text: "fails the check" + on(names)})
+	if failed != nil {
+		rows = append(rows, Row{Label: "Result", Text: "fails the check" + on(failed)})
 	}
 	if g.Outcome != "nothing" && g.Outcome != "unknown" { // or the heading has said it
 		rows = append(rows, Row{Label: "To do", Text: g.Summary})
@@ -189,7 +171,7 @@ func groupProblems(machines []engine.Machine, said map[string]bool) (blocks []sh
 		}
 	}
 	for _, kind := range kinds.things {
-		f, names := first[kind], kinds.machines[kind]
+		f, names := first[kind], kinds.of[kind]
 		found := briefFinding(f)
 		if said[f.Message] {
 			found.Message, found.Details = "As above.", nil

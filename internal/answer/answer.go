@@ -91,8 +91,8 @@ func outcome(d engine.Diagnosis) Summary {
 		rows = append(rows, Row{Label: label + whichBoot(d.Facts), Modules: d.Likely, Mark: "active"}.orElse("none"))
 	}
 	if d.Lockdown != nil {
-		mode := *d.Lockdown + ", without Secure Boot"
-		rows = append(rows, Row{Label: "Lockdown's mode" + whichBoot(d.Facts), Text: mode})
+		mode := *d.Lockdown + whichBoot(d.Facts) + ", without Secure Boot"
+		rows = append(rows, Row{Label: "Lockdown's mode", Text: mode})
 	}
 
 	c := d.Change
@@ -177,7 +177,7 @@ func toBeSure(d engine.Diagnosis) []sheet.Block {
 	if !isUnsure {
 		return nil
 	}
-	ask := "Run this on the machine, and check its output. It only reads."
+	ask := "Run this on the machine, and give lsmlab its output. It only reads."
 	if len(d.Missing) > 0 {
 		ask = "Not given: " + strings.Join(d.Missing, ", ") + ". " + ask
 	}

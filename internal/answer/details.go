@@ -119,9 +119,9 @@ func sources(d engine.Diagnosis) []sheet.Block {
 	// An answer is made to be shared, so text that was ignored is not quoted.
 	var kinds tally
 	for _, s := range d.Spans {
-		lines := fmt.Sprintf("%s:%d", s.Input, s.First)
+		lines := fmt.Sprintf("line %d of %s", s.First, s.Input)
 		if s.Last > s.First {
-			lines += fmt.Sprintf("-%d", s.Last)
+			lines = fmt.Sprintf("lines %d to %d of %s", s.First, s.Last, s.Input)
 		}
 		kinds.add(s.Kind, lines)
 	}
@@ -129,7 +129,7 @@ func sources(d engine.Diagnosis) []sheet.Block {
 	for _, kind := range kinds.things {
 		read = append(read, Row{Label: kind, Text: strings.Join(kinds.of[kind], ", ")})
 	}
-	blocks = append(blocks, sheet.Para("Each line of the input was taken for one of these."), read)
+	blocks = append(blocks, sheet.Heading("How the input was read"), read)
 	if d.Omitted > 0 {
 		blocks = append(blocks, sheet.Note("Read too, but not listed: "+sheet.Plural(d.Omitted, "more line")+"."))
 	}

@@ -21,7 +21,7 @@ func (in Medium) Fleet(f engine.Fleet) sheet.Sheet {
 		s.Add(sheet.Remark("Some machines' parameters are in text that is no file that lsmlab knows."))
 		s.Add(in.reply(
 			"If they all apply, add --reading applies.",
-			sheet.Buttons{{Label: "They all apply", Edits: choosing("applies"), Primary: true}},
+			sheet.Buttons{{Label: "They all apply", Edits: choosing("applies")}},
 		)...)
 	}
 

@@ -98,7 +98,7 @@ func (in Medium) choice(a engine.Ambiguity) []sheet.Block {
 			"To confirm it, add --reading "+applies+", or --reading applies for all such lines. "+
 				"To rule it out, add --reading "+ignored+".",
 			sheet.Buttons{
-				{Label: "It applies", Edits: choosing(applies), Primary: true},
+				{Label: "It applies", Edits: choosing(applies)},
 				{Label: "It does not", Edits: choosing(ignored)},
 			},
 		)

@@ -104,7 +104,7 @@ func TestOneClickConfirmsACandidate(t *testing.T) {
 }
 
 func TestLockdownsModeIsShown(t *testing.T) {
-	open(t, "check", "ui.build=debian-13").typeIn("paste", "lockdown=integrity").shows("integrity, without Secure Boot")
+	open(t, "check", "ui.build=debian-13").typeIn("paste", "lockdown=integrity").shows("integrity with your line, without Secure Boot")
 }
 
 func TestThePageNamesNoFlag(t *testing.T) {

@@ -127,6 +127,7 @@ func TestTextOfNoHostIsAStray(t *testing.T) {
 		{web1 + a + "\n" + a, 4, 5},
 		{web1 + a + "\nweb2 | CHANGED | rc=0\n" + a, 4, 6},
 		{"web1: " + b + "\nweb2 " + b + "\nweb3: " + b, 2, 2},
+		{"web1 " + b + "\nweb2: " + b, 1, 1},
 		{"[1] 10:00:00 [SUCCESS] web1\n" + b + "\n[3] 10:00:00 [SUCCESS] web3\n" + b, 3, 3},
 	} {
 		_, strays, err := Split(c.text)

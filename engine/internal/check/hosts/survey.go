@@ -1,6 +1,10 @@
 package hosts
 
-import "strings"
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
 
 // A survey is what must be known of a whole text before its lines can be sorted.
 type survey struct {
@@ -16,7 +20,6 @@ func surveyOf(lines []string) survey {
 	s := survey{names: map[string]string{}}
 	topicOf := map[string]string{} // by prefix
 	prefixOf := map[string]string{}
-	bare := map[string]bool{} // the topics of lines that have no prefix
 	for i, line := range lines {
 		_, isRuled := ruledSet(lines[i:])
 		status, isStatus := readStatus(line)
@@ -31,9 +34,7 @@ func surveyOf(lines []string) survey {
 		case isComplaint:
 			s.hasPrefixes = true
 			s.names[failed] = failed
-		case !hasPrefix:
-			bare[subject(line)] = true
-		case isOnTopic(prefix, output):
+		case hasPrefix && isOnTopic(prefix, output):
 			t := topic(output)
 			hasOtherTopic := topicOf[prefix] != "" && topicOf[prefix] != t
 			hasOtherPrefix := prefixOf[t] != "" && prefixOf[t] != prefix
@@ -43,13 +44,27 @@ func surveyOf(lines []string) survey {
 	}
 
 	for prefix, t := range topicOf {
-		isOnlyHost := !s.hasHeadings && len(topicOf) == 1 && (len(lines) == 1 && t == started || bare[t] && t != release)
-		s.hasPrefixes = s.hasPrefixes || isOnlyHost
+		if !s.hasHeadings && len(topicOf) == 1 && isOnlyHost(lines, t) {
+			s.hasPrefixes = true
+		}
 		if s.names[prefix] == "" && (!s.hasHeadings || prefix != "Stderr") {
 			s.names[prefix] = prefix
 		}
 	}
 	return s
+}
+
+// isOnlyHost reports whether a text's one prefix, which has one topic, names a host. It does if a list of modules is
+// all that there is, or if the topic comes again on a line whose name may have been lost.
+func isOnlyHost(lines []string, t string) bool {
+	if len(lines) == 1 || t == release || t == "lsm" { // a document may well label one of the last two
+		return t == started
+	}
+	sign := cmp.Or(map[string]string{started: "capability,", running: "BOOT_IMAGE="}[t], t)
+	return slices.ContainsFunc(lines, func(line string) bool {
+		_, _, hasPrefix := cutPrefix(line)
+		return !hasPrefix && (t == running && subject(line) == t || strings.Contains(line, sign))
+	})
 }
 
 // isOnTopic leaves out the kernel's log, and a command's complaint about a file.

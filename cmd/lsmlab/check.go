@@ -132,10 +132,10 @@ func strictly(scenario func() (engine.Scenario, error), link string) (engine.Sce
 
 func namesBuild(s engine.Scenario) bool { return s.Preset != "" || s.Config != "" || s.Image != nil }
 
-// inputs reads the named files or, if neither they nor the flags name a build, the running machine.
+// inputs reads the named files or, if neither they nor the flags name a build or a machine, the running one.
 // A kernel image among the files becomes the scenario's build.
 func (c *cli) inputs(paths []string, s *engine.Scenario) ([]engine.Input, error) {
-	if len(paths) == 0 && !namesBuild(*s) {
+	if len(paths) == 0 && !namesBuild(*s) && s.Machine == "" {
 		return thisMachine(os.DirFS("/"))
 	}
 	var inputs []engine.Input

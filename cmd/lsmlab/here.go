@@ -66,9 +66,9 @@ func thisMachine(root fs.FS) ([]engine.Input, error) {
 	return inputs, nil
 }
 
-// collectHere writes this machine's facts as one text, as check --collect does.
-func collectHere() (facts []byte, err error) {
-	inputs, err := thisMachine(os.DirFS("/"))
+// factsOfThisMachine writes those as one text, as check --collect does. Off Linux it is empty.
+func factsOfThisMachine() (facts []byte) {
+	inputs, _ := thisMachine(os.DirFS("/"))
 	for _, in := range inputs {
 		text, prefix := string(in.Data), in.Name+":"
 		switch {
@@ -82,5 +82,5 @@ func collectHere() (facts []byte, err error) {
 			facts = fmt.Appendln(facts, prefix+line)
 		}
 	}
-	return facts, err
+	return facts
 }

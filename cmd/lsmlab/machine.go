@@ -29,7 +29,7 @@ func (c *cli) onMachine(s engine.Scenario, path string, keepBuild bool) (engine.
 func (c *cli) readMachine(path string) (engine.Scenario, error) {
 	read := c.read
 	if path == "here" {
-		read = func(string) ([]byte, error) { return collectHere() }
+		read = func(string) ([]byte, error) { return factsOfThisMachine(), nil }
 	}
 	data, err := read(path)
 	if err != nil {

@@ -26,15 +26,12 @@ func (in Medium) problems(d engine.Diagnosis) (blocks []sheet.Block) {
 		if !matters(d, f) {
 			continue
 		}
-		var reply []sheet.Block
+		reply := in.remedy(d, f)
 		about := slices.IndexFunc(unsaid, func(a engine.Ambiguity) bool { return isAbout(f, a) })
 		if about >= 0 {
 			reply = in.choice(unsaid[about])
 			f.Fix = "" // the reply is the fix
 			unsaid = slices.Delete(unsaid, about, about+1)
-		}
-		if f.Code == "several-machines" {
-			reply = in.reply("To do that, add --each.", sheet.Buttons{{Label: "Each is a machine", Edits: "ui.each=on"}})
 		}
 		found := briefFinding(f)
 		if f.Severity != "error" && d.Fails(f) {
@@ -49,6 +46,29 @@ func (in Medium) problems(d engine.Diagnosis) (blocks []sheet.Block) {
 		}
 	}
 	return blocks
+}
+
+// remedy says how to ask for what a finding's fix advises.
+func (in Medium) remedy(d engine.Diagnosis, f engine.Finding) []sheet.Block {
+	if f.Code == "several-machines" {
+		return in.reply("To do that, add --each.", sheet.Buttons{{Label: "Each is a machine", Edits: "ui.each=on"}})
+	}
+	if f.Code != "drops-default" || d.Change == nil {
+		return nil
+	}
+	var dropped []string
+	for _, name := range d.Change.Active {
+		if !slices.Contains(d.Likely, name) && strings.Contains(f.Message, " "+name) {
+			dropped = append(dropped, name)
+		}
+	}
+	if dropped == nil {
+		return nil
+	}
+	return in.reply(
+		"To leave them out on purpose, add --remove "+strings.Join(dropped, ",")+".",
+		sheet.Buttons{{Label: "Remove " + strings.Join(dropped, ", "), Edits: "leave=" + strings.Join(dropped, "+")}},
+	)
 }
 
 func isAbout(f engine.Finding, a engine.Ambiguity) bool {

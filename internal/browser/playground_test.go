@@ -278,7 +278,7 @@ func TestTextStaysText(t *testing.T) {
 	b.expect(`$$("dialog [data-copy]").slice(1).every(c => !new DOMParser().parseFromString(c.dataset.copy, "text/html").querySelector("img, script:not([src])"))`)
 
 	b.open("check/")
-	b.set("[name=paste]", "CONFIG_SECURITY=y\nlsm=yama,"+strings.ReplaceAll(hostile, " ", "/")+"\n"+hostile)
+	b.set("[name=paste]", "CONFIG_SECURITY=y\n/proc/cmdline:lsm=yama,"+strings.ReplaceAll(hostile, " ", "/")+"\n"+hostile)
 	b.untilText(".answer", "<script>")
 	b.expect(intact)
 }

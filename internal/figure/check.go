@@ -30,6 +30,7 @@ var check = &view.View{
 		"part":     togglePart,
 		"open":     openMachine,
 		"reading":  chooseReading,
+		"leave":    leaveOut,
 		"ui.build": chooseBuild,
 	},
 	Build: buildCheck,
@@ -189,6 +190,11 @@ func chooseReading(s view.State, e view.Edit) (view.State, error) {
 	return readingsParam.With(s, strings.TrimSpace(e.Value+" "+readingsParam.Of(s))), nil
 }
 
+// leaveOut adds to the modules that are to be removed.
+func leaveOut(s view.State, e view.Edit) (view.State, error) {
+	return removeParam.With(s, strings.TrimSpace(removeParam.Of(s)+" "+e.Value)), nil
+}
+
 // openMachine shows one machine of a fleet or, with no name, all of them again.
 func openMachine(s view.State, e view.Edit) (view.State, error) {
 	s.Opened = e.Value
@@ -232,6 +238,10 @@ func eachField(m *view.Model) view.Control {
 func moduleField(p *view.Param[string], more []engine.Choice) func(*view.Model) []view.Control {
 	return view.One(func(m *view.Model) view.Control {
 		optional := view.PlainChoices(view.Options.Modules[1:]) // the first is capability, which always starts
-		return view.Menu(p.FieldName(), p.Field.Label, p.Of(m.State), view.Choices("", "nothing"), optional, more)
+		value, own := p.Of(m.State), view.Choices("", "nothing")
+		if names := strings.Fields(value); len(names) > 1 {
+			own = append(own, view.Choices(value, strings.Join(names, ", "))...)
+		}
+		return view.Menu(p.FieldName(), p.Field.Label, value, own, optional, more)
 	})
 }

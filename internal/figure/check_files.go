@@ -81,7 +81,7 @@ func subjectsOf(f view.File) (states view.Subjects, err error) {
 	if err != nil {
 		return 0, err
 	}
-	if d.Facts.Build != nil && d.Facts.Build.Text != "" {
+	if d.Facts.Build != nil && !d.Facts.Build.Partial {
 		states |= view.ABuild
 	}
 	if d.Facts.Running != nil {

@@ -46,6 +46,10 @@ func TestTheCheckBoxLosesNothing(t *testing.T) {
 	p.drop("lsm=yama\n").shows(">notes to self</textarea>", "Remove a file", "Copy as Markdown")
 }
 
+func TestAFirstEmptyLineIsKept(t *testing.T) {
+	open(t, "check", "").typeIn("paste", "\nlsm=yama").reload().shows(">\n\nlsm=yama</textarea>")
+}
+
 func TestJunkClearsTheAnswer(t *testing.T) {
 	p := open(t, "check", "").typeIn("paste", "lsm=yama\n").shows("Copy as Markdown")
 	if p.typeIn("paste", "Dear all,\n").shows("data-lack").lacks("Copy as Markdown").export("txt").Error == "" {
@@ -101,6 +105,12 @@ func TestOneClickConfirmsACandidate(t *testing.T) {
 	p.shows("Likely with your line", "line 2 of the paste", `data-act="reading=line-2"`)
 	p.press("reading=line-2").shows("Active with your line", "As you say of line 2").lacks("It applies")
 	p.press("ui.readings=").shows("It applies")
+}
+
+func TestDroppedModulesCanBeRemovedOnPurpose(t *testing.T) {
+	const leave = "leave=landlock+yama+tomoyo+ipe"
+	p := open(t, "check", "ui.build=debian-13").typeIn("paste", "lsm=apparmor,bpf").shows("drops-default", leave)
+	p.press(leave).shows(`value="landlock yama tomoyo ipe" selected`).lacks("drops-default")
 }
 
 func TestLockdownsModeIsShown(t *testing.T) {

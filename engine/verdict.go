@@ -45,8 +45,7 @@ func unequalWork(r *Report) string {
 // race says which design is cheaper, and by how much.
 func race(r *Report) string {
 	p := r.Pair()
-	// The difference is that of the figures as shown.
-	difference := strconv.Itoa(int(math.Abs(math.Round(p.List.Cycles) - math.Round(p.Static.Cycles))))
+	difference := p.difference()
 	dearer := !p.Tie() && p.Static.Cycles > p.List.Cycles
 
 	const ownLoop = ": this hook has its own loop, which still makes indirect calls " +
@@ -59,14 +58,28 @@ func race(r *Report) string {
 		return "No gain" + ownLoop
 	case len(r.List.Slots) == 0:
 		return "No module has a callback on this hook, so there is nothing to save."
+	case p.Tie() && p.With(Cold).gains():
+		return "The two designs nearly tie in a hot loop, but static calls save about " +
+			p.With(Cold).difference() + " cycles on a cold call."
 	case p.Tie():
 		return "The two designs nearly tie here: the difference is smaller than the estimate's error."
 	case dearer:
 		return "Static calls cost about " + difference + " cycles more here: they pass every slot, filled or not."
 	}
 	ratio := strconv.FormatFloat(p.List.Cycles/p.Static.Cycles, 'f', 1, 64)
-	return "Static calls save about " + difference + " cycles per call, and are " + ratio + "× as fast."
+	call := "call"
+	if r.Scenario.Caches == Cold {
+		call = "cold call"
+	}
+	return "Static calls save about " + difference + " cycles per " + call + ", and are " + ratio + "× as fast."
 }
+
+// difference is that of the figures as shown.
+func (p Pair) difference() string {
+	return strconv.Itoa(int(math.Abs(math.Round(p.List.Cycles) - math.Round(p.Static.Cycles))))
+}
+
+func (p Pair) gains() bool { return !p.Tie() && p.Static.Cycles < p.List.Cycles }
 
 // unpriced says which of the kernel's mitigations no cost includes. For most kernels it is "".
 func (k *kernel) unpriced() string {

@@ -13,8 +13,10 @@ func TestVerdicts(t *testing.T) {
 	}
 	for want, s := range map[string]engine.Scenario{
 		"× as fast.": {},
-		"the list returns -EPERM, and static calls return 0.": posted("-1"),
-		"But only the list runs the attached program.":        posted("0"),
+		"nearly tie in a hot loop, but static calls save about 25 cycles on a cold call.": {CPU: "zen5"},
+		"25 cycles per cold call, and are 1.4× as fast.":                                  {CPU: "zen5", Caches: engine.Cold},
+		"the list returns -EPERM, and static calls return 0.":                             posted("-1"),
+		"But only the list runs the attached program.":                                    posted("0"),
 		"each static call is still an indirect call.": {
 			Config: "CONFIG_ARM64=y\nCONFIG_LSM=\"yama\"",
 		},

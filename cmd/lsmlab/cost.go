@@ -7,6 +7,8 @@ import (
 
 	"github.com/lsmlab/lsmlab/engine"
 	"github.com/lsmlab/lsmlab/internal/figure"
+	"github.com/lsmlab/lsmlab/internal/sheet"
+	"github.com/lsmlab/lsmlab/internal/view"
 )
 
 func setupCost(c *cli, flags *flag.FlagSet) func([]string) error {
@@ -40,7 +42,7 @@ func setupCost(c *cli, flags *flag.FlagSet) func([]string) error {
 			if err != nil {
 				return err
 			}
-			s := figure.CostSheet(r, r.Lane())
+			s := inSetting(figure.CostSheet(r), r)
 			s.Notes(r.Notes...)
 			return c.print(figure.CostData(r), s)
 		}
@@ -66,10 +68,16 @@ func (c *cli) workload(s engine.Scenario, name string, ns float64) error {
 		return err
 	}
 	if name == "all" {
-		return c.print(all, figure.WorkloadsSheet(&r, all))
+		return c.print(all, inSetting(figure.WorkloadsSheet(&r, all), &r))
 	}
 	if err := figure.CheckShare(&r, all[0], ns); err != nil {
 		return err
 	}
-	return c.print(figure.WorkloadData(&r, all[0], ns), figure.WorkloadSheet(&r, all[0], ns))
+	return c.print(figure.WorkloadData(&r, all[0], ns), inSetting(figure.WorkloadSheet(&r, all[0], ns), &r))
+}
+
+// inSetting heads a sheet with the kernel and the machine that it is for.
+func inSetting(s sheet.Sheet, r *engine.Report) sheet.Sheet {
+	s.Setting = view.Setting(r, view.TheHook)
+	return s
 }

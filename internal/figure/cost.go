@@ -10,64 +10,79 @@ import (
 )
 
 var cost = &view.View{
-	Name: "cost", Title: "Cost of a hook", Controls: []string{"cpu", "hook"}, NeedsCode: true, Tab: CostTab,
+	Name: "cost", Title: "Cost of a hook", Controls: []string{"cpu", "caches", "hook"}, NeedsCode: true, Tab: CostTab,
 	Build: buildCost,
 }
 
 func buildCost(m *view.Model) error {
 	r := m.Report
-	m.Sheet, m.Data = costSheet(r, lane.Bars(m, lane.Both(m)...), &r.List, &r.Static), CostData(r)
+	m.Sheet, m.Data = costSheet(r, costBars(r, lane.Bars(m, lane.Both(m)...))), CostData(r)
 	m.Sheet.Untitled = true
+	m.Sheet.Add(sheet.Beside{Parts: [][]sheet.Block{sum(&r.List), sum(&r.Static)}})
+	m.Sheet.Notes(dispatchOnly)
+	noteUnpriced(&m.Sheet, r)
+	m.Sheet.Add(sheet.Fold{Title: "Where the prices come from", Blocks: sources(&r.List, &r.Static)})
 	return nil
 }
 
-// CostSheet opens the sum behind each given lane's cost.
-func CostSheet(r *engine.Report, lanes ...*engine.Lane) sheet.Sheet {
-	return costSheet(r, costBars(r), lanes...)
-}
-
-func costSheet(r *engine.Report, bars sheet.Bars, lanes ...*engine.Lane) sheet.Sheet {
-	s := sheet.Sheet{Title: "What " + r.Hook.Wrapper + " costs"}
-	s.Add(bars, sheet.Para(r.Verdict))
-	var sums sheet.Beside
-	for _, l := range lanes {
-		sums.Parts = append(sums.Parts, []sheet.Block{sheet.Heading(lane.Title(l)), sumTable(l.Code.Cost)})
-	}
-	s.Add(sums)
+// CostSheet gives a hook's cost in both designs, and opens the sum of the report's own.
+func CostSheet(r *engine.Report) sheet.Sheet {
+	s := costSheet(r, costBars(r, sheet.Bars{}))
+	s.Add(sum(r.Lane())...)
 	s.Notes(dispatchOnly)
-	s.Notes(sources(lanes...)...)
+	s.Add(sources(r.Lane())...)
 	return s
 }
 
-func costBars(r *engine.Report) sheet.Bars {
-	bars := pairBars(engine.Pair{List: r.List.Code.Cost.Estimate, Static: r.Static.Code.Cost.Estimate})
-	bars[0].Group = "Cycles per call on " + r.Mitigations.CPU
-	bars[0].Segments, bars[1].Segments = lane.Segments(r.List.Code.Trace), lane.Segments(r.Static.Code.Trace)
-	return sheet.Bars{Rows: bars}
+func costSheet(r *engine.Report, bars sheet.Bars) sheet.Sheet {
+	s := sheet.Sheet{Title: "What " + r.Hook.Wrapper + " costs"}
+	s.Add(bars, sheet.Para(r.Verdict), sheet.Para(hotAndColdMean))
+	return s
 }
 
-// sumTable is count times price, for each event, and then the total.
-func sumTable(c engine.Cost) sheet.Table {
-	t := sheet.Table{Columns: sheet.Columns("event", "#count", "#each", "#cycles", "basis"), Totalled: true}
-	for _, term := range c.Terms {
-		price := term.Price
-		basis := price.Basis + ", " + sheet.Number(price.Low) + "–" + sheet.Number(price.High)
-		count := float64(term.Count)
-		t.Add(sheet.Cell{Text: term.Event}, whole(count), number(price.Cycles), number(count*price.Cycles),
-			sheet.Cell{Text: basis})
+// costBars has a pair of bars for each state of the caches. If lanes has bars, they stand for the report's own state.
+func costBars(r *engine.Report, lanes sheet.Bars) sheet.Bars {
+	bars := sheet.Bars{Scale: lanes.Scale}
+	for _, caches := range states {
+		p := r.Pair().With(caches)
+		p.Name, p.Detail = "Cycles per call with "+caches+" caches", basisOf(p)
+		rows := pairBars(p)
+		if caches == r.Scenario.Caches {
+			for i, own := range lanes.Rows {
+				rows[i].Text, rows[i].Segments, rows[i].Pinned = own.Text, own.Segments, own.Pinned
+			}
+		}
+		bars.Rows = append(bars.Rows, rows...)
 	}
-	span := sheet.Cell{Text: sheet.Range(c.Low, c.High)}
-	t.Add(sheet.Cell{Text: "Total"}, sheet.Cell{}, sheet.Cell{}, number(c.Cycles), span)
-	return t
+	return bars
+}
+
+// sum is count times price, for each event. A cold call's sum carries on from a hot one's.
+func sum(l *engine.Lane) []sheet.Block {
+	t := sheet.Table{Columns: sheet.Columns("event", "#count", "#each", "#cycles", "range"), Totalled: true}
+	for _, caches := range states {
+		c := l.Code.Cost.With(caches)
+		for _, term := range c.Terms {
+			if term.Cold != (caches == engine.Cold) {
+				continue
+			}
+			price, count := term.Price, float64(term.Count)
+			span := sheet.Cell{Text: sheet.Number(price.Low) + "–" + sheet.Number(price.High) + " each"}
+			t.Add(sheet.Cell{Text: term.Event}, whole(count), number(price.Cycles), number(count*price.Cycles), span)
+		}
+		span := sheet.Cell{Text: sheet.Range(c.Low, c.High)}
+		t.Add(sheet.Cell{Text: "Total, " + caches}, sheet.Cell{}, sheet.Cell{}, number(c.Cycles), span)
+	}
+	return []sheet.Block{sheet.Heading(lane.Title(l)), t}
 }
 
 // sources says where the prices in the lanes' sums come from, once each.
-func sources(lanes ...*engine.Lane) []string {
+func sources(lanes ...*engine.Lane) []sheet.Block {
 	var order []string
 	events := map[string][]string{}
 	seen := map[string]bool{}
 	for _, l := range lanes {
-		for _, term := range l.Code.Cost.Terms {
+		for _, term := range l.Code.Cost.With(engine.Cold).Terms {
 			source := term.Price.Basis + ": " + term.Price.Source
 			if events[source] == nil {
 				order = append(order, source)
@@ -77,11 +92,8 @@ func sources(lanes ...*engine.Lane) []string {
 			}
 		}
 	}
-	if len(order) == 1 {
-		return []string{"Every price is " + order[0] + "."}
-	}
 	for i, source := range order {
 		order[i] = strings.Join(events[source], "; ") + " — " + source + "."
 	}
-	return order
+	return sheet.Each[sheet.Note](order...)
 }

@@ -48,21 +48,22 @@ func withEstimate(r *engine.Report, p engine.Pair, o object) object {
 	if r.Dispatch == engine.Static {
 		e = p.Static
 	}
-	o["cycles"], o["low"], o["high"] = e.Cycles, e.Low, e.High
+	o["cycles"], o["low"], o["high"], o["basis"] = e.Cycles, e.Low, e.High, e.Basis
+	o["caches"] = r.Scenario.Caches
 	o["list"], o["static"], o["mitigations"] = p.List, p.Static, r.Mitigations
 	return withKernel(r, o)
 }
 
 // CostData is the hook's cost and its sum.
 func CostData(r *engine.Report) any {
-	p := engine.Pair{List: r.List.Code.Cost.Estimate, Static: r.Static.Code.Cost.Estimate}
-	return withEstimate(r, p, object{"hook": r.Hook, "terms": r.Lane().Code.Cost.Terms, "verdict": r.Verdict})
+	return withEstimate(r, r.Pair(), object{"hook": r.Hook, "terms": r.Lane().Code.Cost.Terms, "verdict": r.Verdict})
 }
 
-// WorkloadData is an operation's cost. With nanoseconds 0 it uses the assumed time.
+// WorkloadData is an operation's cost. With nanoseconds 0 it uses the operation's own time.
 func WorkloadData(r *engine.Report, w engine.Workload, nanoseconds float64) any {
 	time := cmp.Or(nanoseconds, w.Nanoseconds)
 	o := object{"workload": w.Name, "hooks": w.Hooks, "idle_bpf": w.IdleBPF, "nanoseconds": time}
+	o["measured"] = nanoseconds != 0 || w.Measured
 	o = withEstimate(r, w.Pair, o)
 	o["share"] = Share(o["cycles"].(float64), time, r.Mitigations.GHz)
 	return o

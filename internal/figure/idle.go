@@ -17,6 +17,6 @@ func buildIdle(m *view.Model) error {
 		return err
 	}
 	title := "Cycles that bpf's empty stub adds to " + m.Report.Hook.Wrapper
-	m.Sheet, m.Data = PairsSheet(title, c.IdleBPF), c.IdleBPF
+	m.Sheet, m.Data = machinesSheet(title, c.IdleBPF), c.IdleBPF
 	return nil
 }

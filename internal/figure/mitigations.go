@@ -13,11 +13,15 @@ var mitigations = &view.View{
 
 func mitigationsSheet(r *engine.Report) sheet.Sheet {
 	m := r.Mitigations
-	return sheet.Sheet{Title: m.CPU + " under Linux " + r.Kernel.Release, Blocks: []sheet.Block{
+	own := r.Pair()
+	own.Name, own.Detail = "Cycles per call with "+r.Scenario.Caches+" caches", basisOf(own)
+	s := sheet.Sheet{Title: m.CPU + " under Linux " + r.Kernel.Release, Blocks: []sheet.Block{
 		sheet.Table{Columns: []sheet.Column{{Title: "site"}, {Title: "becomes"}, {Title: "why"}}, Rows: [][]sheet.Cell{
 			{{Text: "indirect call"}, {Text: m.Indirect, Mono: true}, {Text: m.WhyIndirect}},
 			{{Text: "return"}, {Text: m.Return, Mono: true}, {Text: m.WhyReturn}},
 		}},
-		costBars(r),
+		sheet.Bars{Rows: pairBars(own)},
 	}}
+	noteUnpriced(&s, r)
+	return s
 }

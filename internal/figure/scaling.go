@@ -37,26 +37,36 @@ func usualScaling(m *view.Model) ([]engine.Pair, error) {
 	return c.Modules, err
 }
 
-// scalingSheet plots cost against modules. The usual costs, if there are any, stay as ghosts and hold the axis still.
+// scalingSheet plots cost against modules, hot beside cold.
 func scalingSheet(r *engine.Report, byCount, usual []engine.Pair) sheet.Sheet {
-	list, static := curves(byCount)
-	chart := sheet.Chart{X: "modules on the hook", Y: "cycles per call", Series: []sheet.Series{list, static}}
-	if usual != nil {
-		usualList, usualStatic := curves(usual)
-		chart.Series = append(chart.Series, ghost(usualList), ghost(usualStatic))
+	var both sheet.Beside
+	for _, caches := range states {
+		both.Parts = append(both.Parts, scalingIn(caches, byCount, usual))
 	}
-	slope := func(s sheet.Series) string { return sheet.Whole(s.Points[2].Y - s.Points[1].Y) }
 	s := sheet.Sheet{Title: r.Hook.Wrapper + " on " + r.Mitigations.CPU + ", by number of modules"}
-	s.Add(chart)
-	s.Add(para("One more module adds about %s cycles to the list and %s to static calls.", slope(list), slope(static)))
-	s.Notes("Bands are the estimates' ranges. " +
+	s.Add(both)
+	s.Notes(hotAndColdMean + " Bands are the estimates' ranges. " +
 		"The static line flattens where the last slot fills, since a tail call saves a return.")
 	return s
 }
 
-func curves(byCount []engine.Pair) (list, static sheet.Series) {
+// scalingIn plots one state of the caches. The usual costs, if there are any, stay as ghosts and hold the axis still.
+func scalingIn(caches string, byCount, usual []engine.Pair) []sheet.Block {
+	list, static := curves(byCount, caches)
+	chart := sheet.Chart{X: "modules on the hook", Y: "cycles per " + caches + " call", Series: []sheet.Series{list, static}}
+	if usual != nil {
+		usualList, usualStatic := curves(usual, caches)
+		chart.Series = append(chart.Series, ghost(usualList), ghost(usualStatic))
+	}
+	slope := func(s sheet.Series) string { return sheet.Whole(s.Points[2].Y - s.Points[1].Y) }
+	return []sheet.Block{chart, para("One more module adds about %s cycles to the list and %s to static calls (%s; %s).",
+		slope(list), slope(static), caches, basisOf(byCount[2].With(caches)))}
+}
+
+func curves(byCount []engine.Pair, caches string) (list, static sheet.Series) {
 	list, static = sheet.Series{Name: "list", Style: sheet.Hatched}, sheet.Series{Name: "static", Style: sheet.Solid}
 	for n, p := range byCount {
+		p = p.With(caches)
 		point := func(e engine.Estimate) sheet.Point {
 			return sheet.Point{X: float64(n), Y: e.Cycles, Low: e.Low, High: e.High}
 		}

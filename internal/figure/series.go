@@ -38,7 +38,7 @@ const seriesLine = "lsm=integrity,apparmor,bpf spec_rstack_overflow=off indirect
 func buildSeries(m *view.Model) error {
 	s := engine.Scenario{
 		Preset: "debian-6.1", Cmdline: seriesLine, BPFKeys: "on-attach",
-		CPU: m.Scenario.CPU, Profile: m.Scenario.Profile,
+		Machine: m.Scenario.Machine, CPU: m.Scenario.CPU, Profile: m.Scenario.Profile, Caches: m.Scenario.Caches,
 	}
 	all, err := engine.Workloads(s)
 	if err != nil {
@@ -59,13 +59,14 @@ func buildSeries(m *view.Model) error {
 			continue
 		}
 		w := all[i]
-		published.Detail = "as " + w.Name + ", assumed " + sheet.Whole(w.Nanoseconds) + " ns"
+		published.Detail = "as " + w.Name + ", in " + timeOf(w)
 		if len(w.Hooks) == 0 {
 			published.Detail = "fires no hook at all"
 		}
 		model := gainBar(w, m.Report.Mitigations.GHz)
 		bars.Rows = append(bars.Rows, published, model)
 		entry["workload"], entry["model"] = w.Name, model.Value
+		entry["measured"] = w.Measured
 	}
 	m.Data = data
 	m.Sheet.Title = "Gain in throughput: the series' figures, and the model on " + m.Report.Mitigations.CPU

@@ -13,7 +13,20 @@ import (
 // These are the phrases, cells and bars that several figures share.
 
 // dispatchOnly goes with every cost.
-const dispatchOnly = "Cycles are estimated, for dispatch alone: every callback is empty and every cache warm."
+const dispatchOnly = "Cycles are estimated, for dispatch alone: every callback is empty."
+
+// states are those of the caches, and hotAndColdMean goes with every figure that shows both.
+var states = []string{engine.Hot, engine.Cold}
+
+const hotAndColdMean = "Hot is a tight loop, and cold is one call after other work. Real work lies between them."
+
+// basisOf names the evidence for a pair of costs.
+func basisOf(p engine.Pair) string {
+	if p.List.Basis == p.Static.Basis {
+		return p.List.Basis + " prices"
+	}
+	return p.List.Basis + " and " + p.Static.Basis + " prices"
+}
 
 func kernelTitle(r *engine.Report) string {
 	return "Linux " + r.Kernel.Release + " (catalog " + r.Kernel.Catalog + ")"

@@ -1,7 +1,6 @@
 package figure
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -22,9 +21,9 @@ var (
 	workloadParam = &view.Param[string]{
 		Name: "workload", Default: "open_close", Parse: func(name string) (string, error) { return name, nil },
 	}
-	// timeParam is the operation's time in nanoseconds, or 0 to assume one.
+	// timeParam is the operation's time in nanoseconds, or 0 for the profile's or an assumed one.
 	timeParam = &view.Param[float64]{
-		Name: "ns", Parse: parseTime, Field: view.Control{Kind: "text", Label: "Its time, in ns", Hint: "assumed"},
+		Name: "ns", Parse: parseTime, Field: view.Control{Kind: "text", Label: "Its time, in ns", Hint: "if you know it"},
 	}
 
 	workloadParams = []view.Parameter{workloadParam, timeParam, countsParam, secondsParam}
@@ -96,7 +95,7 @@ func buildWorkload(m *view.Model) error {
 	return nil
 }
 
-// WorkloadSheet prices one operation hook by hook. With nanoseconds 0 it uses the assumed time.
+// WorkloadSheet prices one operation hook by hook. With nanoseconds 0 it uses the operation's own time.
 func WorkloadSheet(r *engine.Report, w engine.Workload, nanoseconds float64) sheet.Sheet {
 	s := sheet.Sheet{Title: w.Name + ": " + w.Detail}
 	if len(w.Hooks) == 0 {
@@ -110,21 +109,38 @@ func WorkloadSheet(r *engine.Report, w engine.Workload, nanoseconds float64) she
 			hookCell(r, f.Name), {Text: strconv.Itoa(f.Count)}, whole(n * f.List.Cycles), whole(n * f.Static.Cycles),
 		})
 	}
-	total := w.Pair
-	total.Name, total.Detail = "Cycles per operation on "+r.Mitigations.CPU, ""
-	time, given := cmp.Or(nanoseconds, w.Nanoseconds), "an assumed "
+	var bars sheet.Bars
+	for _, caches := range states {
+		total := w.With(caches)
+		total.Name, total.Detail = "Cycles per operation with "+caches+" caches", basisOf(total)
+		bars.Rows = append(bars.Rows, pairBars(total)...)
+	}
+	time, timeInWords := w.Nanoseconds, timeOf(w)
 	if nanoseconds != 0 {
-		given = ""
+		time, timeInWords = nanoseconds, sheet.Number(nanoseconds)+" ns"
 	}
 	share := func(e engine.Estimate) string { return sheet.Percent(Share(e.Cycles, time, r.Mitigations.GHz)) }
-	shares := para("Of %s%s ns at %s GHz, dispatch is %s with lists and %s with static calls.",
-		given, sheet.Number(time), sheet.Number(r.Mitigations.GHz), share(w.List), share(w.Static))
+	shares := para("Of %s at %s GHz, %s dispatch is %s with lists and %s with static calls.",
+		timeInWords, sheet.Number(r.Mitigations.GHz), r.Scenario.Caches, share(w.List), share(w.Static))
 	idle := para("An idle bpf costs %s cycles with lists and %s with static calls.",
 		sheet.Whole(w.IdleBPF.List.Cycles), sheet.Whole(w.IdleBPF.Static.Cycles))
-	s.Add(sheet.Bars{Rows: pairBars(total)}, shares+" "+idle, t)
-	s.Notes("Which hooks fire was traced on Debian's 6.1 and 6.12; the nearer is used.", dispatchOnly)
+	s.Add(bars, shares+" "+idle, t)
+	if nanoseconds == 0 && !w.Measured {
+		s.Notes(assumedTimes)
+	}
+	s.Notes("Which hooks fire was traced on Debian's 6.1 and 6.12; the nearer is used.", dispatchOnly+" "+hotAndColdMean)
 	noteUnpriced(&s, r)
 	return s
+}
+
+const assumedTimes = "A share of an assumed time is only a guide. lsmlab calibrate times the operations on your kernel."
+
+// timeOf gives an operation's whole time, and how that is known.
+func timeOf(w engine.Workload) string {
+	if w.Measured {
+		return "a measured " + sheet.Whole(w.Nanoseconds) + " ns"
+	}
+	return "an assumed " + sheet.Whole(w.Nanoseconds) + " ns"
 }
 
 // Calls counts the hooks that one operation fires.

@@ -1,7 +1,7 @@
 package figure
 
 import (
-	"strconv"
+	"slices"
 
 	"github.com/lsmlab/lsmlab/engine"
 	"github.com/lsmlab/lsmlab/internal/sheet"
@@ -9,7 +9,7 @@ import (
 )
 
 var workloads = &view.View{
-	Name: "workloads", Title: "All operations", Controls: []string{"cpu"}, Ignores: view.TheHook,
+	Name: "workloads", Title: "All operations", Controls: []string{"cpu", "caches"}, Ignores: view.TheHook,
 	Build: buildWorkloads,
 }
 
@@ -32,16 +32,27 @@ func priceWorkloads(m *view.Model) ([]engine.Workload, error) {
 
 // WorkloadsSheet lists every operation.
 func WorkloadsSheet(r *engine.Report, all []engine.Workload) sheet.Sheet {
-	t := sheet.Table{Columns: sheet.Columns("operation", "#hooks", "#list", "#static", "#assumed ns", "#saved")}
-	for _, w := range all {
-		saved := Share(w.List.Cycles-w.Static.Cycles, w.Nanoseconds, r.Mitigations.GHz)
-		t.Rows = append(t.Rows, []sheet.Cell{
-			{Text: w.Name, Mono: true}, {Text: strconv.Itoa(Calls(w))},
-			whole(w.List.Cycles), whole(w.Static.Cycles), whole(w.Nanoseconds), {Text: sheet.Percent(saved)},
-		})
+	anyMeasured := slices.ContainsFunc(all, func(w engine.Workload) bool { return w.Measured })
+	anyAssumed := slices.ContainsFunc(all, func(w engine.Workload) bool { return !w.Measured })
+	times := "#assumed ns"
+	if anyMeasured {
+		times = "#measured ns"
 	}
-	s := sheet.Sheet{Title: "Dispatch cycles per operation on " + r.Mitigations.CPU}
+	t := sheet.Table{Columns: sheet.Columns("operation", "#hooks", "#list", "#static", times, "#saved")}
+	for _, w := range all {
+		time := whole(w.Nanoseconds)
+		if anyMeasured && !w.Measured {
+			time.Text = "assumed " + time.Text
+		}
+		saved := Share(w.List.Cycles-w.Static.Cycles, w.Nanoseconds, r.Mitigations.GHz)
+		t.Add(sheet.Cell{Text: w.Name, Mono: true}, whole(float64(Calls(w))),
+			whole(w.List.Cycles), whole(w.Static.Cycles), time, sheet.Cell{Text: sheet.Percent(saved)})
+	}
+	s := sheet.Sheet{Title: "Dispatch cycles per operation, with " + r.Scenario.Caches + " caches"}
 	s.Add(t, sheet.Note(dispatchOnly))
+	if anyAssumed {
+		s.Notes(assumedTimes)
+	}
 	noteUnpriced(&s, r)
 	return s
 }

@@ -51,7 +51,9 @@ func Setting(r *engine.Report, ignored Parts) (facts []sheet.Fact) {
 		}
 	}
 	add(TheBuild, "preset", buildTitle(r))
-	add(TheBuild, "kernel", prefixed("as Linux ", s.Kernel))
+	if buildTitle(r) != "Linux "+s.Kernel {
+		add(TheBuild, "kernel", prefixed("as Linux ", s.Kernel))
+	}
 	add(TheBuild, "modules", switchesInWords(s))
 	add(TheDefinitions, "define", definedInWords(s))
 	add(TheLine, "cmdline", sharedLine(s))

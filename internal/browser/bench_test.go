@@ -63,7 +63,7 @@ var besideFiles = sync.OnceValues(func() (site.Files, error) { return site.Read(
 func firstEdits(t *testing.B, server http.Handler) []float64 {
 	b := newTab(t)
 	b.site = serve(t, server)
-	b.open("playground/")
+	b.open("playground/#v=1&hook=file_ioctl")
 	times := eval[[]float64](b, reorderings+"(60)")
 	b.visit("about:blank")
 	return times

@@ -4,10 +4,11 @@ package drawings
 
 // A Figure is one drawing, laid out for several widths so that its text never has to shrink.
 type Figure struct {
-	Summary  string    // what the drawing shows, in sentences
-	Pictures []Picture // narrowest first
-	Clock    *Clock    // nil if nothing in it moves
-	Steps    int       // for a drawing that the reader steps through, its last step; the first is 0
+	Summary string    // what the drawing shows, in sentences
+	Widths  []float64 // those that it is laid out for, narrowest first
+	LayOut  func(width float64) Picture
+	Clock   *Clock // nil if nothing in it moves
+	Steps   int    // for a drawing that the reader steps through, its last step; the first is 0
 }
 
 // The widths that pictures are laid out for, in px.
@@ -18,7 +19,7 @@ const (
 )
 
 // Widest returns the picture for an export or a slide.
-func (f Figure) Widest() Picture { return f.Pictures[len(f.Pictures)-1] }
+func (f Figure) Widest() Picture { return f.LayOut(f.Widths[len(f.Widths)-1]) }
 
 // A Picture is a figure at one width.
 type Picture struct {
@@ -75,11 +76,10 @@ func within(index, length int) int { return max(0, min(index, length-1)) }
 
 // figure lays a drawing out for a phone and for the text, and for any further widths.
 func figure(summary string, draw func(*canvas), further ...float64) Figure {
-	f := Figure{Summary: summary}
-	for _, width := range append([]float64{Narrow, Medium}, further...) {
+	layOut := func(width float64) Picture {
 		c := &canvas{width: width}
 		draw(c)
-		f.Pictures = append(f.Pictures, Picture{Width: width, Height: c.height, Shapes: c.shapes})
+		return Picture{Width: width, Height: c.height, Shapes: c.shapes}
 	}
-	return f
+	return Figure{Summary: summary, Widths: append([]float64{Narrow, Medium}, further...), LayOut: layOut}
 }

@@ -103,7 +103,7 @@ func sound(t *testing.T, f Figure) {
 		t.Error("it has no summary")
 	}
 	const slack = 6
-	for _, p := range f.Pictures {
+	for _, p := range pictures(f) {
 		for _, s := range flatten(p.Shapes) {
 			at, width := s.origin.plus(s.At.X, s.At.Y), s.Width
 			if s.Kind == Label {
@@ -120,4 +120,11 @@ func sound(t *testing.T, f Figure) {
 			}
 		}
 	}
+}
+
+func pictures(f Figure) (all []Picture) {
+	for _, width := range f.Widths {
+		all = append(all, f.LayOut(width))
+	}
+	return all
 }

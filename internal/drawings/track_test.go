@@ -12,7 +12,7 @@ func TestTrackAgreesWithItsReport(t *testing.T) {
 	eachReport(t, 150, func(t *testing.T, r *engine.Report) {
 		f := Track(r, TrackOptions{Bars: true})
 		sound(t, f)
-		for _, p := range f.Pictures {
+		for _, p := range pictures(f) {
 			checkLane(t, p.Shapes[0].Shapes, &r.List)
 			checkLane(t, p.Shapes[1].Shapes, &r.Static)
 		}
@@ -75,7 +75,7 @@ func TestTrackDrawsAnAttachedProgram(t *testing.T) {
 		r := evaluate(t, engine.Scenario{Hook: "file_open", Cmdline: line, Do: []string{"attach file_open -1"}})
 		f := Track(r, TrackOptions{Bars: true})
 		sound(t, f)
-		for _, p := range f.Pictures {
+		for _, p := range pictures(f) {
 			for i, lane := range []*engine.Lane{&r.List, &r.Static} {
 				checkLane(t, p.Shapes[i].Shapes, lane)
 				if !says(p.Shapes[i].Shapes, "program") {
@@ -102,7 +102,7 @@ func TestTrackHoldsUpToFourteenModulesWithoutCode(t *testing.T) {
 		if f.Clock != nil {
 			t.Errorf("%d modules: there is a clock, but no trace", n)
 		}
-		for _, p := range f.Pictures {
+		for _, p := range pictures(f) {
 			if got := chips(p.Shapes, "tag"); !slices.Equal(got, slices.Concat(names, names)) {
 				t.Errorf("%d modules at %v px: the chips are %v", n, p.Width, got)
 			}

@@ -19,14 +19,12 @@ const (
 
 // Chart draws a chart, for a phone and for anything wider.
 func Chart(c sheet.Chart) drawings.Figure {
-	f := drawings.Figure{Summary: describe(c)}
-	for _, wide := range []float64{drawings.Narrow, drawings.Medium} {
-		p := plot{Chart: c, right: wide - plotInset}
+	layOut := func(width float64) drawings.Picture {
+		p := plot{Chart: c, right: width - plotInset}
 		p.endX, p.endY = c.Max()
-		shapes := slices.Concat(p.axes(), p.curves(), p.names())
-		f.Pictures = append(f.Pictures, drawings.Picture{Width: wide, Height: chartHeight, Shapes: shapes})
+		return drawings.Picture{Width: width, Height: chartHeight, Shapes: slices.Concat(p.axes(), p.curves(), p.names())}
 	}
-	return f
+	return drawings.Figure{Summary: describe(c), Widths: []float64{drawings.Narrow, drawings.Medium}, LayOut: layOut}
 }
 
 // A plot maps a chart's values to px.

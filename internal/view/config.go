@@ -78,10 +78,10 @@ func amend(s *engine.Scenario, changed map[string]string) {
 
 // followConfig rewrites the lines of the user's text whose symbols some other control has changed.
 func followConfig(text string, before, after *engine.Report) string {
-	changed := changedLines(before.Kernel.Config, after.Kernel.Config)
-	if text == "" || len(changed) == 0 {
+	if text == "" || before.Kernel.Config == after.Kernel.Config {
 		return text
 	}
+	changed := changedLines(before.Kernel.Config, after.Kernel.Config)
 	var b strings.Builder
 	missing := maps.Clone(changed)
 	for line := range strings.Lines(strings.TrimRight(text, "\n") + "\n") {

@@ -54,6 +54,9 @@ func typeDefinitions(s *State, e Edit) error {
 
 // OpensDefinitions tells a dropped patch or C file from a config.
 func (e Edit) OpensDefinitions() bool {
+	if e.Data == nil {
+		return false
+	}
 	isUsed := func(macro string) bool { return bytes.Contains(e.Data, []byte(macro)) }
 	if slices.ContainsFunc([]string{"LSM_HOOK(", "LSM_HOOK_INIT(", "DEFINE_LSM(", "DEFINE_EARLY_LSM("}, isUsed) {
 		return true

@@ -2,34 +2,53 @@ package view
 
 import (
 	"reflect"
+	"slices"
 	"sync"
 
 	"github.com/lsmlab/lsmlab/engine"
 )
 
-// latest is the last scenario that was booted, with its report. A page keeps no model between edits, and each edit
-// starts from the scenario that the one before led to, so without this every edit would boot twice.
-var latest struct {
+// recent holds the scenarios that were booted last, with the latest at its end. A page keeps no model between edits,
+// so without it a keystroke would boot three: where the typing began, where the last keystroke left it, and its own.
+var recent struct {
 	sync.Mutex
+	boots []booted
+}
+
+const mostRecent = 4
+
+type booted struct {
 	scenario engine.Scenario
 	report   *engine.Report
 }
 
 // evaluate boots a scenario. Nothing may change the report that it returns.
 func evaluate(s engine.Scenario) (*engine.Report, error) {
-	latest.Lock()
-	scenario, report := latest.scenario, latest.report
-	latest.Unlock()
-	if report != nil && reflect.DeepEqual(scenario, s) {
+	if report := recall(s); report != nil {
 		return report, nil
 	}
-
-	booted, err := engine.Evaluate(s)
+	report, err := engine.Evaluate(s)
 	if err != nil {
 		return nil, err
 	}
-	latest.Lock()
-	latest.scenario, latest.report = s, &booted
-	latest.Unlock()
-	return &booted, nil
+	recent.Lock()
+	defer recent.Unlock()
+	recent.boots = append(recent.boots, booted{s, &report})
+	if len(recent.boots) > mostRecent {
+		recent.boots = slices.Delete(recent.boots, 0, 1)
+	}
+	return &report, nil
+}
+
+// recall returns a recent scenario's report, and makes that the latest. It returns nil for any other scenario.
+func recall(s engine.Scenario) *engine.Report {
+	recent.Lock()
+	defer recent.Unlock()
+	for i, b := range recent.boots {
+		if reflect.DeepEqual(b.scenario, s) {
+			recent.boots = append(slices.Delete(recent.boots, i, i+1), b)
+			return b.report
+		}
+	}
+	return nil
 }

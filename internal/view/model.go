@@ -30,8 +30,9 @@ type Model struct {
 	Lack    error       // why there is nothing to show; the sheet then says that
 	InForce []Control   // fields for declared parameters, with the values that the engine used
 
-	InPlayground bool // it is the playground's open tab
-	PageHasPaste bool // the page's box already holds Paste, which may be megabytes
+	InPlayground   bool    // it is the playground's open tab
+	PictureInSight float64 // the width for which the page shows its drawings, if it has said
+	PageHasPaste   bool    // the page's box already holds Paste, which may be megabytes
 
 	isRebooted bool             // the edit that led to it was one of the scenario
 	refused    map[string]error // values that parse, but that the builder could not use; by field

@@ -67,7 +67,7 @@ func TestDroppingALongPatch(t *testing.T) {
 	if !strings.Contains(p.Error, "ine 4004") {
 		t.Errorf("error %q", p.Error)
 	}
-	p.drop(patch + "+LSM_HOOK(int, 0, knock, void)\n").shows("adds the hook knock", "secret_work")
+	p.drop(patch+"+LSM_HOOK(int, 0, knock, void)\n").shows("adds the hook knock", "secret_work")
 	if strings.Contains(p.Link, "secret_work") {
 		t.Errorf("the link holds the rest of the patch: %.200s", p.Link)
 	}

@@ -27,6 +27,7 @@ type Request struct {
 	State  string      `json:"state"`
 	Edits  []view.Edit `json:"edits"`
 	Shown  bool        `json:"shown"`  // the page now shows State, so what it already has may be left out
+	Width  float64     `json:"width"`  // of the picture that is in sight, among those of a drawing; or 0
 	Export string      `json:"export"` // one of Formats, in place of HTML
 	Sniff  bool        `json:"sniff"`  // only say whether the file that the first edit begins is a kernel image
 }
@@ -57,7 +58,7 @@ func Handle(req Request) (res Response) {
 		return Response{Error: err.Error()}
 	}
 	m, changed := applyAll(start, req.Edits, &res)
-	m.ID, m.Site = req.ID, req.Site
+	m.ID, m.Site, m.PictureInSight = req.ID, req.Site, req.Width
 	isUpdate := req.Shown && req.State != "" && len(req.Edits) > 0
 	m.PageHasPaste = isUpdate && slices.ContainsFunc(req.Edits, func(e view.Edit) bool {
 		return e.Typed && e.Name == "paste" && e.Value == m.Paste

@@ -16,6 +16,7 @@ export interface Request {
   state: string;
   edits: Edit[];
   shown?: boolean;
+  width?: number;
   export?: string;
   sniff?: boolean;
 }

@@ -4,6 +4,7 @@ import { type Engine, LoadError } from "./engine";
 import { beforeFocusMoves } from "./focus";
 import { morph, resetField } from "./morph";
 import { beforeSlide, followCurrent } from "./motion";
+import { lacksPictures, onNewWidth, widthInSight } from "./pictures";
 import type { Edit, Request, Response } from "./protocol";
 
 export interface Change {
@@ -42,6 +43,13 @@ export class Widget {
     this.view = view;
     this.link = link;
     root.id ||= `lsm${++widgets}`;
+    onNewWidth(root, () => this.#redraw());
+  }
+
+  #redraw(): void {
+    if (!this.#state || !lacksPictures(this.root)) return;
+    this.#reload = true;
+    void this.#work();
   }
 
   /** Shows another link, or a state saved from an earlier result. */
@@ -111,7 +119,7 @@ export class Widget {
       const reload = this.#reload;
       this.#reload = false;
       try {
-        const answer = this.ask({ edits, shown: !reload });
+        const answer = this.ask({ edits, shown: !reload, width: reload ? 0 : widthInSight(this.root) });
         await Promise.resolve(); // the request is now on its way, so measuring costs no time
         const slide = beforeSlide(this.root);
         const response = await answer;

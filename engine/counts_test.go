@@ -117,3 +117,16 @@ func TestCountsPriceAnIdleBPFAndBothStates(t *testing.T) {
 	expectCycles(t, "what bpf adds", with.IdleBPF.List.Cycles, with.List.Cycles-without.List.Cycles)
 	expectCycles(t, "the cold total", without.With(engine.Cold).Static.Cycles, cold.Static.Cycles)
 }
+
+// perf gave the wrappers and callbacks 250 to 280 ms of this grep.
+func TestCountsOfARealGrepAreNearWhatPerfSaw(t *testing.T) {
+	s, err := engine.ReadMachine(shared.Read(t, "recordings/in-kernel/machine.txt"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	const ghz = 3.62
+	c := priceCounts(t, s, string(shared.Read(t, "recordings/in-kernel/grep.strace")))
+	if ms := c.Static.Cycles / ghz / 1e6; ms < 280/1.5 || ms > 250*1.5 {
+		t.Errorf("the estimate is %.0f ms", ms)
+	}
+}

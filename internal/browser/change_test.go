@@ -19,11 +19,18 @@ func TestDefineAndCompare(t *testing.T) {
 	b.until(`$("textarea[name=define]").value.includes("door_knock")`)
 
 	b.show("compare")
-	b.untilText("[data-view=difference]", "Hooks added: door_knock.")
+	b.untilText("[data-view=compare]", "B adds the hook door_knock.")
 	b.typeOver("[name=a-cmdline]", "quiet lsm=selinux")
-	b.untilText("[data-view=difference]", "Gained: bpf.")
+	b.untilText("[data-view=compare]", "B gains bpf")
 	b.expect(`$("[name=a-cmdline]").value === "quiet lsm=selinux"`)
-	b.untilText(".both-listings .only:last-child", "jmp")
-	b.click("[name=pin]")
-	b.untilText("[data-view=difference]", "Nothing differs")
+	b.click("[data-act='pin=']")
+	b.untilText("[data-view=compare]", "Nothing differs")
+}
+
+func TestAComparisonFitsOneSlide(t *testing.T) {
+	b := newTab(t)
+	b.visit(b.site + "slides/#v=1&ui.view=compare&ui.machines=skylake,cascadelake,icelake,sapphirerapids")
+	b.until(`$w(".slide select[name='ui.machines']")`)
+	b.until(`$w(".slide tbody tr:nth-child(5)").checkVisibility() && $w(".slide .sheet-title").checkVisibility()`)
+	b.expect(`!$w(".slide [data-off-page]")`)
 }

@@ -72,25 +72,17 @@ func buildCompare(m *view.Model) error {
 	if err != nil {
 		return err
 	}
-	m.Sheet, m.Data = c.Sheet(), c.Data()
-	if m.Slide() {
-		m.Sheet = m.Sheet.Brief()
-		m.Sheet.Blocks = slices.DeleteFunc(m.Sheet.Blocks, isFinePrint)
-	} else if !c.Diff.Same {
-		m.Sheet.Add(sheet.Fold{Title: "Both tracks of " + c.Diff.Hook.Name, Blocks: sideTracks(m, &c.Diff)})
+	m.Sheet, m.Data = c.Summary(), c.Data()
+	if !m.Slide() {
+		m.Sheet = c.Sheet()
+		m.Sheet.Add(tracksFold(m, &c.Diff)...)
+		m.Sheet.Blocks = slices.Insert(m.Sheet.Blocks, len(m.Sheet.Brief().Blocks), chooseFirst(m, c)...)
 	}
-	head := chooseFirst(m, c)
 	if damage != nil {
 		m.Refuse(view.FirstParam.Name, damage)
-		head = append(head, sheet.Remark(view.Sentenced(damage)))
+		m.Sheet.Blocks = slices.Insert(m.Sheet.Blocks, 0, sheet.Block(sheet.Remark(view.Sentenced(damage))))
 	}
-	m.Sheet.Blocks = slices.Concat(head, m.Sheet.Blocks)
 	return nil
-}
-
-func isFinePrint(b sheet.Block) bool {
-	_, isNote := b.(sheet.Note)
-	return isNote
 }
 
 // question takes B as it was given. With its defaults filled in, its link would hold its design for good.
@@ -118,15 +110,16 @@ func chooseFirst(m *view.Model, c *Comparison) []sheet.Block {
 	}
 	switch {
 	case m.InPlayground:
-		return []sheet.Block{sheet.Controls{"a-preset", "a-cmdline", "a", "machines"}, buttons}
-	case m.Shows("a-preset") && !m.Slide():
+		return []sheet.Block{buttons, sheet.Controls{view.FirstParam.Name}}
+	case m.Shows("a-preset"):
 		return []sheet.Block{buttons}
 	}
 	return nil
 }
 
-// sideTracks draws the hook on each side that has it, both on one scale.
-func sideTracks(m *view.Model, d *engine.Difference) (blocks []sheet.Block) {
+// tracksFold draws the hook on each side that has it, both on one scale.
+func tracksFold(m *view.Model, d *engine.Difference) []sheet.Block {
+	var blocks []sheet.Block
 	options := drawings.TrackOptions{Bars: true}
 	for _, side := range d.Sides {
 		if code := side.Report.Lane().Code; code != nil {
@@ -135,7 +128,7 @@ func sideTracks(m *view.Model, d *engine.Difference) (blocks []sheet.Block) {
 	}
 	for i, side := range d.Sides {
 		r := side.Report
-		if r.Hook.Wrapper == "" {
+		if d.Same || r.Hook.Wrapper == "" {
 			continue
 		}
 		options.Only = r.Dispatch
@@ -144,5 +137,5 @@ func sideTracks(m *view.Model, d *engine.Difference) (blocks []sheet.Block) {
 			blocks = append(blocks, sheet.Note(ranges(r.Lane())))
 		}
 	}
-	return blocks
+	return folded("Both tracks of "+d.Hook.Name, blocks)
 }

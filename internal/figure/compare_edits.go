@@ -9,14 +9,14 @@ import (
 
 var (
 	compareFields = view.Fields{
-		"a-preset":  view.One(firstPresetField),
-		"a-cmdline": view.One(firstLineField),
+		"a-preset":  sideField("A's build", firstPresetField),
+		"a-cmdline": sideField("A's command line", firstLineField),
 		"machines":  machinesField,
 	}
 	// bothSidesFields are for the view on its own, where B's controls stand beside A's.
 	bothSidesFields = merged(compareFields, view.Fields{
-		"preset":  view.One(relabelled(view.PresetField, "B's build")),
-		"cmdline": view.One(relabelled(view.CmdlineField, "B's command line")),
+		"preset":  sideField("B's build", view.PresetField),
+		"cmdline": sideField("B's command line", view.CmdlineField),
 	})
 	compareEdits = view.Edits{
 		"a-preset":  setFirstPreset,
@@ -25,11 +25,15 @@ var (
 	}
 )
 
-func relabelled(describe func(*view.Model) view.Control, label string) func(*view.Model) view.Control {
-	return func(m *view.Model) view.Control {
+// sideField labels a control for its side. A slide has no room for it, unless its author asks.
+func sideField(label string, describe func(*view.Model) view.Control) func(*view.Model) []view.Control {
+	return func(m *view.Model) []view.Control {
+		if m.Slide() && !view.ControlsParam.Given(m.State) {
+			return nil
+		}
 		c := describe(m)
 		c.Label = label
-		return c
+		return []view.Control{c}
 	}
 }
 
@@ -134,9 +138,9 @@ func onMachineOf(other, s engine.Scenario) engine.Scenario {
 func firstPresetField(m *view.Model) view.Control {
 	a, _ := first(m.State)
 	if a.Image != nil || a.Config != "" {
-		return view.Menu("a-preset", "A's build", "", view.Choices("", view.BuildName(a)), view.Options.Presets)
+		return view.Menu("a-preset", "", "", view.Choices("", view.BuildName(a)), view.Options.Presets)
 	}
-	return view.Menu("a-preset", "A's build", view.BuildName(a), view.Options.Presets)
+	return view.Menu("a-preset", "", view.BuildName(a), view.Options.Presets)
 }
 
 // setFirstPreset keeps A's line and CPU. Its other settings belonged to the build before.
@@ -151,7 +155,7 @@ func setFirstPreset(s view.State, e view.Edit) (view.State, error) {
 // firstLineField shows the line as it was typed, though A's link keeps only what bears on security modules.
 func firstLineField(m *view.Model) view.Control {
 	a, _ := first(m.State)
-	c := view.Control{Kind: "text", Name: "a-cmdline", Label: "A's command line", Value: a.Cmdline, Long: true}
+	c := view.Control{Kind: "text", Name: "a-cmdline", Value: a.Cmdline, Long: true}
 	typed := a
 	typed.Cmdline = m.Parked["a-cmdline"]
 	if typed.Link() == a.Link() {

@@ -68,6 +68,21 @@ func (c *Comparison) Sheet() sheet.Sheet {
 	return s
 }
 
+// Summary is as much of the sheet as one slide holds: the verdict, the inputs on one line, and the cost.
+func (c *Comparison) Summary() sheet.Sheet {
+	s := sheet.Sheet{Title: diffVerdict(&c.Diff)}
+	for _, row := range c.inputs().Rows {
+		s.Setting = append(s.Setting, sheet.Fact{Text: row[0].Text + ": " + row[1].Text})
+	}
+	if !c.Diff.Same {
+		s.Add(c.costBlocks()...)
+	}
+	for _, note := range c.Diff.Notes { // a slide hides those that are blocks
+		s.Setting = append(s.Setting, sheet.Fact{Text: note})
+	}
+	return s
+}
+
 // diffVerdict says what changed, in a sentence.
 func diffVerdict(d *engine.Difference) string {
 	if d.Same {
@@ -156,13 +171,6 @@ func severities(findings []engine.Finding, adjective string) (counts []string) {
 
 func serious(findings []engine.Finding) []engine.Finding {
 	return slices.DeleteFunc(slices.Clone(findings), func(f engine.Finding) bool { return f.Severity == "note" })
-}
-
-func codes(findings []engine.Finding) (all []string) {
-	for _, f := range findings {
-		all = append(all, f.Code)
-	}
-	return slices.Compact(all)
 }
 
 // inputs lists what each side was given, and then what both were.

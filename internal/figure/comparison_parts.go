@@ -21,21 +21,25 @@ func behaviourBlocks(d *engine.Difference) (blocks []sheet.Block) {
 }
 
 // diffFolds hold what only some readers want.
-func diffFolds(d *engine.Difference) (folds []sheet.Block) {
-	fold := func(title string, blocks []sheet.Block) {
-		if len(blocks) > 0 {
-			folds = append(folds, sheet.Fold{Title: title, Blocks: blocks})
-		}
-	}
+func diffFolds(d *engine.Difference) []sheet.Block {
 	notes := func(findings []engine.Finding) []engine.Finding {
 		return slices.DeleteFunc(slices.Clone(findings), func(f engine.Finding) bool { return f.Severity != "note" })
 	}
-	fold("Notes from check", findingBlocks(notes(d.Findings), notes(d.Resolved)))
-	fold("Hooks and callbacks", callbackBlocks(d))
-	fold("Slots and footprint", sizeBlocks(d))
-	fold("Every operation", operationBlocks(d))
-	fold("One hook: "+d.Hook.Name, hookBlocks(d))
-	return folds
+	return slices.Concat(
+		folded("Notes from check", findingBlocks(notes(d.Findings), notes(d.Resolved))),
+		folded("Hooks and callbacks", callbackBlocks(d)),
+		folded("Slots and footprint", sizeBlocks(d)),
+		folded("Every operation", operationBlocks(d)),
+		folded("The code of "+d.Hook.Name, hookBlocks(d)),
+	)
+}
+
+// folded puts blocks in a fold, if there are any.
+func folded(title string, blocks []sheet.Block) []sheet.Block {
+	if len(blocks) == 0 {
+		return nil
+	}
+	return []sheet.Block{sheet.Fold{Title: title, Blocks: blocks}}
 }
 
 // listed writes "Label: a, b.", or nothing if there are no names.
@@ -50,9 +54,13 @@ func findingBlocks(found, resolved []engine.Finding) (blocks []sheet.Block) {
 	for _, f := range found {
 		blocks = append(blocks, sheet.Finding{Severity: f.Severity, Code: f.Code, Message: "In B: " + f.Message})
 	}
-	isReworded := func(code string) bool { return slices.Contains(codes(found), code) }
-	gone := slices.DeleteFunc(codes(resolved), isReworded)
-	return append(blocks, sheet.Each[sheet.Para](listed("Found in A only", gone))...)
+	for _, f := range resolved {
+		isReworded := slices.ContainsFunc(found, func(now engine.Finding) bool { return now.Code == f.Code })
+		if !isReworded {
+			blocks = append(blocks, para("B is rid of A's %s %s: %s", f.Severity, f.Code, f.Message))
+		}
+	}
+	return blocks
 }
 
 func answerBlocks(d *engine.Difference) (blocks []sheet.Block) {

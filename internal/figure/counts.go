@@ -35,9 +35,11 @@ func CountsSheet(r *engine.Report, c engine.CountsCost, seconds float64) sheet.S
 	}
 	isTheKernels := func(note string) bool { return slices.Contains(r.Notes, note) }
 	s.Add(sheet.Each[sheet.Remark](slices.DeleteFunc(slices.Clone(c.Notes), isTheKernels)...)...)
-	if len(c.Hooks) > 0 {
-		s.Add(countsTable(r, c, "hook", c.Hooks))
+	certain := slices.DeleteFunc(slices.Clone(c.Hooks), mayNotFire)
+	if len(certain) > 0 {
+		s.Add(countsTable(r, c, "hook", certain))
 	}
+	s.Add(sheet.Each[sheet.Para](guessesSentence(r, c))...)
 	if len(c.Hooks) > 0 && !c.OfHooks && c.HasCycles {
 		s.Add(countsTable(r, c, "system call", c.Priced))
 	}
@@ -134,6 +136,29 @@ func countsTable(r *engine.Report, c engine.CountsCost, kind string, rows []engi
 		t.Add(cells...)
 	}
 	return t
+}
+
+// mayNotFire reports whether only some of a system call's traces have a hook, as only an open that creates has some.
+func mayNotFire(hook engine.Counted) bool { return hook.Traced.Least == 0 && hook.Traced.Most > 0 }
+
+func guessesSentence(r *engine.Report, c engine.CountsCost) string {
+	var names []string
+	cycles := 0.0
+	for _, hook := range c.Hooks {
+		if mayNotFire(hook) {
+			names = append(names, hook.Name)
+			cycles += hook.In(r.Dispatch).Cycles
+		}
+	}
+	if names == nil {
+		return ""
+	}
+	sentence := "Whether " + few(names) + " fired at all depends on what the calls were made on, " +
+		"which the counts do not say."
+	if cycles > 0 {
+		sentence += " That guess is " + sheet.Percent(cycles/c.In(r.Dispatch).Cycles) + " of the total."
+	}
+	return sentence
 }
 
 func unpricedSentence(c engine.CountsCost) string {

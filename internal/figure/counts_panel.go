@@ -40,8 +40,8 @@ func tidyMeasurement(s engine.Scenario, data []byte) (string, error) {
 	return tidy, err
 }
 
-// IsMeasurement reports whether a file has counts or is perf's, and so belongs in the workload's box.
-func IsMeasurement(data []byte) bool {
+// isMeasurement reports whether a file has counts or is perf's, and so belongs in the workload's box.
+func isMeasurement(data []byte) bool {
 	_, err := engine.PriceCounts(engine.Scenario{}, data)
 	text := string(data)
 	isDamagedTable := strings.Contains(text, "usecs/call") || strings.Contains(text, "Summary of events:")

@@ -147,7 +147,7 @@ func Inside(m, panel *view.Model) *view.Model {
 // PanelControls are a panel's own. The playground has those of the scenario already.
 func PanelControls(panel *view.Model) []view.Control {
 	names := slices.DeleteFunc(slices.Clone(panel.Entry.Controls), func(name string) bool {
-		return !playground.HasParam(name)
+		return !playground.HasParam(name) && playground.Fields[name] == nil
 	})
 	return panel.Controls(names...)
 }

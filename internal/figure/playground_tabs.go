@@ -80,7 +80,7 @@ func show(s view.State, e view.Edit) (view.State, error) {
 
 // openMeasurement takes a file of counts or samples to the workload, wherever it was dropped.
 func openMeasurement(s view.State, e view.Edit) (view.State, error) {
-	if !IsMeasurement(e.Data) {
+	if !isMeasurement(e.Data) {
 		return s, view.ErrNotOwn
 	}
 	return pasteCounts(panelParam.With(s, workload.Name), e)

@@ -50,7 +50,10 @@ func parseRow(line string) (r row, ok bool) {
 // A whole number is passed over, since perf prints none and a thread may be named "load 50%".
 func percentages(line string) (all []float64) {
 	parts := strings.Split(line, "%")
-	for _, part := range parts[:len(parts)-1] {
+	for i, part := range parts[:len(parts)-1] {
+		if strings.HasPrefix(parts[i+1], "]") {
+			continue // the coverage of the column IPC
+		}
 		part = strings.TrimRightFunc(part, unicode.IsSpace)
 		number := part[len(strings.TrimRight(part, "0123456789.,-")):]
 		if strings.Contains(number, ".") {

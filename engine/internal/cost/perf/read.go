@@ -146,9 +146,9 @@ func (t *table) shareIn(percentages []float64) (Share, error) {
 	if t.members == 0 {
 		width = max(1, len(percentages)/len(columns))
 	}
-	if len(percentages) < width*len(columns) {
-		const missing = "this row has %d of the %d percentages that its heading calls for; it may be cut or wrapped"
-		return Share{}, fmt.Errorf(missing, len(percentages), width*len(columns))
+	if len(percentages) != width*len(columns) {
+		const missing = "the heading has %d columns of percentages, and this row has %d; it may be cut or wrapped"
+		return Share{}, fmt.Errorf(missing, width*len(columns), len(percentages))
 	}
 	under := func(title string) float64 {
 		i := slices.Index(columns, title)

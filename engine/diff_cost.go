@@ -114,11 +114,18 @@ func (c *comparison) counted(data []byte) (diff.Work, error) {
 	}
 	if summary.OfHooks {
 		// The kernel that was measured cannot have counted a hook that it lacks.
-		oneSided := slices.Concat(c.HooksAdded, c.HooksRemoved)
+		oneSided := slices.DeleteFunc(slices.Concat(c.HooksAdded, c.HooksRemoved), c.isRenamed)
 		c.Untraced = diff.Only(oneSided, slices.Concat(a, b).Hooks())
 		slices.Sort(c.Untraced)
 	}
 	return diff.Work{Name: countsName, Sides: [2]counts.Uses{a, b}}, nil
+}
+
+// isRenamed reports whether both kernels have a hook, though under other names.
+func (c *comparison) isRenamed(hook string) bool {
+	was, inA := reference.NameIn(c.kernels[0].Catalog, hook)
+	now, inB := reference.NameIn(c.kernels[1].Catalog, hook)
+	return inA && inB && was != now
 }
 
 // chosen returns each side's prices on each machine that was named, or else on its own.

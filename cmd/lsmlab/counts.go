@@ -4,7 +4,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"strings"
 
 	"github.com/lsmlab/lsmlab/engine"
 	"github.com/lsmlab/lsmlab/internal/figure"
@@ -68,7 +67,7 @@ func (c *cli) priceCounts(scenario func() (engine.Scenario, error), m *measureme
 	out.Setting = view.Setting(&r, view.TheHook)
 	if !priced.OfHooks {
 		out.Add(sheet.Para("To count the hooks themselves, which is more exact:"))
-		out.Add(sheet.Command(strings.Replace(engine.CountCommand, "} ", "}\n  ", 1))) // within its quotes
+		out.Add(figure.CountCommand)
 	}
 	return c.print(figure.CountsData(&r, priced, m.seconds), out)
 }

@@ -15,7 +15,7 @@ import (
 // compare says how two kernels differ. B is the state's own scenario, and A is a link.
 var compare = &view.View{
 	Name: "compare", Title: "Compare two kernels",
-	Controls: []string{"a-preset", "a-cmdline", "preset", "cmdline", "cpu", "machines"},
+	Controls: []string{"a-preset", "a", "a-cmdline", "preset", "cmdline", "cpu", "machines"},
 	Ignores:  view.TheKernel | view.TheHook, // it names both sides itself
 	Params:   []view.Parameter{machinesParam, countsParam, secondsParam},
 	Fields:   bothSidesFields, Edits: compareEdits, Settle: settleCompare,
@@ -42,7 +42,7 @@ func parseMachines(text string) (machines []engine.Scenario, err error) {
 }
 
 func machinesField(m *view.Model) []view.Control {
-	if m.Report.Kernel.Arch == "arm64" {
+	if !hasCycles(m.Report) {
 		return nil
 	}
 	var amd, intel []string
@@ -76,7 +76,7 @@ func buildCompare(m *view.Model) error {
 	if !m.Slide() {
 		m.Sheet = c.Sheet()
 		m.Sheet.Add(tracksFold(m, &c.Diff)...)
-		m.Sheet.Blocks = slices.Insert(m.Sheet.Blocks, len(m.Sheet.Brief().Blocks), chooseFirst(m, c)...)
+		m.Sheet.Blocks = slices.Insert(m.Sheet.Blocks, len(m.Sheet.Brief().Blocks), deeds(m, c)...)
 	}
 	if damage != nil {
 		m.Refuse(view.FirstParam.Name, damage)
@@ -93,28 +93,31 @@ func question(m *view.Model, a engine.Scenario) Question {
 	if others := machinesParam.Of(m.State); others != nil {
 		q.Machines = append([]engine.Scenario{b}, others...)
 	}
+	if !countsParam.Given(m.State) {
+		return q
+	}
 	counts := []byte(countsParam.Of(m.State))
-	if _, err := engine.PriceCounts(b, counts); err == nil { // a profile has no counts
+	_, err := engine.PriceCounts(b, counts)
+	switch {
+	case err == nil:
 		q.Counts, q.Seconds = counts, secondsParam.Of(m.State)
 		q.Shared = []string{CountsInWords("your counts", q.Seconds)}
+	case !errors.Is(err, engine.ErrPerf): // a profile is no fault, but has no counts
+		m.Refuse(countsParam.Name, err)
 	}
 	return q
 }
 
-// chooseFirst offers the ways to set A, if the figure has controls.
-func chooseFirst(m *view.Model, c *Comparison) []sheet.Block {
-	buttons := sheet.Buttons{
+// deeds are the comparison's buttons, if the figure has controls.
+func deeds(m *view.Model, c *Comparison) []sheet.Block {
+	if !m.InPlayground && !m.Shows("a-preset") {
+		return nil
+	}
+	return []sheet.Block{sheet.Buttons{
 		{Label: "Make A what B is now", Edits: "pin="},
 		{Label: "Swap them", Edits: "swap="},
 		{Label: "Copy as Markdown", Markdown: c.Address()},
-	}
-	switch {
-	case m.InPlayground:
-		return []sheet.Block{buttons, sheet.Controls{view.FirstParam.Name}}
-	case m.Shows("a-preset"):
-		return []sheet.Block{buttons}
-	}
-	return nil
+	}}
 }
 
 // tracksFold draws the hook on each side that has it, both on one scale.

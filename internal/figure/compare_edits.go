@@ -11,6 +11,7 @@ var (
 	compareFields = view.Fields{
 		"a-preset":  sideField("A's build", firstPresetField),
 		"a-cmdline": sideField("A's command line", firstLineField),
+		"a":         firstLinkField,
 		"machines":  machinesField,
 	}
 	// bothSidesFields are for the view on its own, where B's controls stand beside A's.
@@ -150,6 +151,14 @@ func setFirstPreset(s view.State, e view.Edit) (view.State, error) {
 	}
 	was, _ := first(s)
 	return withFirst(s, onMachineOf(was, engine.Scenario{Preset: e.Value, Cmdline: was.Cmdline}))
+}
+
+// firstLinkField takes any other A. On its own the figure leaves it out, unless its author asks.
+func firstLinkField(m *view.Model) []view.Control {
+	if !m.InPlayground && !view.ControlsParam.Given(m.State) {
+		return nil
+	}
+	return []view.Control{view.FirstParam.Control(m.State)}
 }
 
 // firstLineField shows the line as it was typed, though A's link keeps only what bears on security modules.

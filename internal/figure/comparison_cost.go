@@ -98,12 +98,15 @@ func (c *Comparison) machineBlocks() []sheet.Block {
 	return []sheet.Block{sheet.Para(lead + ". In brackets are the basis of the prices, and ranges."), t}
 }
 
-var vendors = strings.NewReplacer("AMD ", "", "Intel ", "")
+var unsaid = strings.NewReplacer("AMD ", "", "Intel ", "", " (one example)", "")
 
 // onMachine names a row for its machine, briefly. A note gives each machine in full.
 func onMachine(row engine.CostChange, cpu engine.CPUChange) engine.CostChange {
-	title, _, _ := strings.Cut(cpu.Title, " (")
-	row.Name = vendors.Replace(title)
+	const room = 16
+	row.Name = unsaid.Replace(cpu.Title)
+	if letters := []rune(row.Name); len(letters) > room {
+		row.Name = string(letters[:room-1]) + "…"
+	}
 	return row
 }
 

@@ -131,6 +131,9 @@ func showMeasurement(m *view.Model, data []byte) error {
 	return err
 }
 
+// CountCommand is broken within its quotes, to fit a narrow page.
+var CountCommand = sheet.Command(strings.Replace(engine.CountCommand, "} ", "}\n  ", 1))
+
 func howToMeasure() sheet.Sheet {
 	s := sheet.Sheet{Title: "What security modules cost your own workload"}
 	s.Add(
@@ -138,7 +141,7 @@ func howToMeasure() sheet.Sheet {
 			"A profile shows what the modules really took:"),
 		sheet.Command(engine.PerfCommand),
 		sheet.Para("Counts give an estimate for any kernel and machine. Those of hooks are the most exact:"),
-		sheet.Command(engine.CountCommand),
+		CountCommand,
 		sheet.Command("sudo perf trace -s -p PID sleep 10"),
 		sheet.Command("sudo timeout -s INT 10 strace -cf -p PID"),
 		sheet.Note("The paste stays in your browser. A link keeps only the kernel's names, and their numbers."),

@@ -46,13 +46,23 @@ func chooseWorkload(s view.State, e view.Edit) (view.State, error) {
 	return s.WithSettings(map[string]string{timeParam.Name: s.Parked["time of "+workloadParam.Of(s)]}), nil
 }
 
+// chosenWorkload is the user's own on a kernel without cycles, since only that has anything to show.
+func chosenWorkload(m *view.Model) string {
+	if !hasCycles(m.Report) {
+		return measured
+	}
+	return workloadParam.Of(m.State)
+}
+
+func hasCycles(r *engine.Report) bool { return r.Kernel.Arch == "x86_64" }
+
 func workloadField(m *view.Model) []view.Control {
 	all, _ := priceWorkloads(m)
 	var names []string
 	for _, w := range all {
 		names = append(names, w.Name)
 	}
-	chosen := workloadParam.Of(m.State)
+	chosen := chosenWorkload(m)
 	own := view.Choices(measured, "Your own workload…")
 	field := view.Menu("ui.workload", "Operation", chosen, own, view.PlainChoices(names))
 	if chosen != measured {
@@ -63,14 +73,14 @@ func workloadField(m *view.Model) []view.Control {
 
 // timeField is for one operation. Counts have a time of their own.
 func timeField(m *view.Model) []view.Control {
-	if workloadParam.Of(m.State) == measured {
+	if chosenWorkload(m) == measured {
 		return nil
 	}
 	return []view.Control{timeParam.Control(m.State)}
 }
 
 func buildWorkload(m *view.Model) error {
-	if workloadParam.Of(m.State) == measured {
+	if chosenWorkload(m) == measured {
 		return buildCounts(m)
 	}
 	all, err := priceWorkloads(m)

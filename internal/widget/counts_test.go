@@ -43,6 +43,6 @@ func TestOwnProfile(t *testing.T) {
 }
 
 func TestOwnWorkloadOnArm64(t *testing.T) {
-	p := open(t, "workload", "v=1&preset=amazonlinux-2023-arm64&ui.workload=counts")
-	p.typeIn("ui.counts", "@[security_file_open]: 10").shows("indirect calls").lacks("Zen 2", "GHz")
+	p := open(t, "playground", "v=1&preset=amazonlinux-2023-arm64").press("show=cost").shows("bpftrace -e")
+	p.typeIn("ui.counts", "@[security_file_open]: 10").shows("indirect calls").lacks("GHz")
 }

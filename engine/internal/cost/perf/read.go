@@ -13,7 +13,7 @@ import (
 )
 
 // Command makes a report of the whole machine for ten seconds.
-const Command = "sudo perf record -a sleep 10 && sudo perf report --stdio --sort symbol"
+const Command = "sudo perf record -a sleep 10 && sudo perf report --stdio -s symbol"
 
 // Magic begins perf.data, which is what perf report reads.
 const Magic = "PERFILE2"

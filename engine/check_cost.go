@@ -6,8 +6,9 @@ import (
 
 	"github.com/lsmlab/lsmlab/engine/internal/check/paste"
 	"github.com/lsmlab/lsmlab/engine/internal/cost"
+	"github.com/lsmlab/lsmlab/engine/internal/cost/counts"
 	"github.com/lsmlab/lsmlab/engine/internal/cost/workload"
-	"github.com/lsmlab/lsmlab/engine/internal/kernel/mitigation"
+	"github.com/lsmlab/lsmlab/engine/internal/diff"
 )
 
 // onMachineOf returns the scenario on the machine that the input shows, unless it names a CPU
@@ -16,11 +17,7 @@ func (s Scenario) onMachineOf(f *paste.Facts) (_ Scenario, from string) {
 	if s.CPU != "" || s.Profile != nil || s.Machine != "" {
 		return s, CPUGiven
 	}
-	running := ""
-	if f.Running != nil {
-		running = f.Running.Text
-	}
-	m, err := f.Machine.Machine(running)
+	m, err := machineIn(f)
 	if err != nil {
 		return s, CPUUnknown
 	}
@@ -44,18 +41,30 @@ func changeCost(from *Scenario, c *Change, cpuFrom string) *ChangeCost {
 	if err != nil {
 		return nil
 	}
+	pricers := [2]*diff.Pricer{before.pricer(), after.pricer()}
 	operations := workload.All(before.Catalog)
-	if cpuFrom != CPUUnknown {
-		return priceChange(before, after, before.profile, operations, cpuFrom)
+	cpus := []*cost.Profile{before.profile}
+	if cpuFrom == CPUUnknown {
+		cpus = cost.Profiles
 	}
-
 	var all []*ChangeCost
-	for _, cpu := range cost.Profiles {
-		priced := priceChange(before, after, cpu, operations, cpuFrom)
-		if priced == nil {
+	for _, cpu := range cpus {
+		priced := &ChangeCost{CPU: cpu.Name, Title: cpu.Title, GHz: cpu.GHz, CPUFrom: cpuFrom}
+		priced.Dispatch = before.scenario.Dispatch
+		m := diff.On(pricers, [2]*cost.Profile{cpu, cpu})
+		for _, op := range operations {
+			sides, _ := m.Price(diff.Work{Sides: [2]counts.Uses{usesOf(op), usesOf(op)}})
+			cycles := cost.Round(sides[1].Cycles - sides[0].Cycles)
+			change := WorkloadCost{op.Name, Estimate(sides[0]), Estimate(sides[1]), cycles, cycles / cpu.GHz}
+			priced.Workloads = append(priced.Workloads, change)
+		}
+		if m.Err != nil {
 			return nil
 		}
 		all = append(all, priced)
+	}
+	if cpuFrom != CPUUnknown {
+		return all[0]
 	}
 	span := extreme(all, func(a, b float64) bool { return a > b })
 	span.Cheapest = extreme(all, func(a, b float64) bool { return a < b })
@@ -79,51 +88,4 @@ func extreme(all []*ChangeCost, beats func(a, b float64) bool) *ChangeCost {
 		}
 	}
 	return &end
-}
-
-func priceChange(before, after *kernel, cpu *cost.Profile, operations []workload.Operation, from string) *ChangeCost {
-	old, err := before.totals(cpu, operations)
-	if err != nil {
-		return nil
-	}
-	changed, err := after.totals(cpu, operations)
-	if err != nil {
-		return nil
-	}
-	c := &ChangeCost{CPU: cpu.Name, Title: cpu.Title, GHz: cpu.GHz, CPUFrom: from, Dispatch: before.scenario.Dispatch}
-	for i, op := range operations {
-		w := WorkloadCost{Name: op.Name, Before: Estimate(old[i]), After: Estimate(changed[i])}
-		w.Cycles = w.After.Cycles - w.Before.Cycles
-		w.Nanoseconds = w.Cycles / cpu.GHz
-		c.Workloads = append(c.Workloads, w)
-	}
-	return c
-}
-
-// totals gives the totals of [Workloads] on one CPU, for the kernel's own design alone.
-func (k *kernel) totals(cpu *cost.Profile, operations []workload.Operation) ([]cost.Estimate, error) {
-	m, t := k.meter(), k.table()
-	m.Profile, m.Mitigations = cpu, mitigation.Select(cpu.CPU, k.Config, k.Release, k.line)
-	prices := map[string]cost.Estimate{}
-	totals := make([]cost.Estimate, len(operations))
-	for i, op := range operations {
-		for _, f := range op.Fires {
-			if !m.Built(f.Hook) {
-				continue
-			}
-			price, isPriced := prices[f.Hook]
-			if !isPriced {
-				h, err := t.Hook(f.Hook)
-				if err == nil {
-					price, err = m.Price(t.Holding(h), h)
-				}
-				if err != nil {
-					return nil, err
-				}
-				prices[f.Hook] = price
-			}
-			totals[i] = totals[i].Plus(f.Count, price)
-		}
-	}
-	return totals, nil
 }

@@ -85,7 +85,9 @@ func Compare(s Scenario) (Comparison, error) {
 	}
 	profiles := cost.Profiles
 	if s.Profile != nil || s.Machine != "" {
-		profiles = append([]*cost.Profile{k.profile}, profiles...)
+		own := *k.profile
+		own.Title = "Yours: " + own.Title
+		profiles = append([]*cost.Profile{&own}, profiles...)
 	}
 	for _, profile := range profiles {
 		m := k.meter()

@@ -38,6 +38,7 @@ func configureConfig(s Scenario) (b *build.Build, err error) {
 	if err != nil {
 		return nil, err
 	}
+	s.fillGaps(config)
 	b, err = build.Resolve(config, s.Kernel)
 	if err != nil {
 		return nil, err

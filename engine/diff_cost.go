@@ -156,11 +156,8 @@ func (c *comparison) priceOn(m *diff.Machine, work []diff.Work, isChosen bool) (
 	if a == b && slices.Contains(cost.Profiles, a) {
 		change.CPU = a.Name
 	}
-	switch {
-	case a.Title != b.Title:
+	if a.Title != b.Title {
 		change.Title += " for A and " + b.Title + " for B"
-	case a.StandsIn:
-		change.Title += ", the nearest known"
 	}
 	price := func(w diff.Work) CostChange {
 		sides, delta := m.Price(w)

@@ -3,10 +3,13 @@ package engine
 import (
 	"cmp"
 	"errors"
+	"strings"
 
+	"github.com/lsmlab/lsmlab/engine/internal/check/hosts"
 	"github.com/lsmlab/lsmlab/engine/internal/check/paste"
 	"github.com/lsmlab/lsmlab/engine/internal/cost"
 	"github.com/lsmlab/lsmlab/engine/internal/input"
+	"github.com/lsmlab/lsmlab/engine/internal/kernel/kconfig"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/release"
 	"github.com/lsmlab/lsmlab/engine/internal/machine"
 )
@@ -18,14 +21,20 @@ func ReadMachine(data []byte) (Scenario, error) {
 	if err != nil {
 		return Scenario{}, err
 	}
-	s, err := bootIn(text)
+	if hosts.Several(text) {
+		return Scenario{}, errors.New("it is of several machines; give one")
+	}
+	p := &paste.Paste{Sources: []paste.Source{{Name: "the machine's file", Text: machine.Flatten(text)}}}
+	facts, err := p.Facts(nil)
+	if errors.Is(err, paste.ErrNothing) {
+		return Scenario{}, machine.ErrNoFacts
+	}
 	if err != nil {
 		return Scenario{}, err
 	}
-	var facts machine.Facts
-	facts.Read(text)
-	m, err := facts.Machine(s.Cmdline)
-	if errors.Is(err, machine.ErrNotX86) && s.Config != "" {
+	s := bootIn(facts)
+	m, err := machineIn(facts)
+	if errors.Is(err, machine.ErrNotX86) && facts.Build != nil && facts.Build.Architecture() != "" {
 		return s, nil // its modules and calls can still be shown
 	}
 	if err != nil {
@@ -35,24 +44,47 @@ func ReadMachine(data []byte) (Scenario, error) {
 	return s, nil
 }
 
-// bootIn returns as much of a build and its command line as a text gives.
-func bootIn(text string) (Scenario, error) {
-	p := &paste.Paste{Sources: []paste.Source{{Name: "the machine's file", Text: text}}}
-	facts, err := p.Facts(nil)
-	if err != nil {
-		return Scenario{}, err
+// machineIn returns the machine that a paste shows.
+func machineIn(f *paste.Facts) (machine.Machine, error) {
+	if f.Arch != "" && f.Arch != "x86_64" {
+		return machine.Machine{}, machine.ErrNotX86
 	}
-	var s Scenario
-	if facts.Build != nil {
-		s.Config = facts.Build.String()
+	if f.Running == nil {
+		return f.Machine.Machine("")
 	}
-	if line := cmp.Or(facts.Running, facts.Intended); line != nil {
+	return f.Machine.Machine(f.Running.Text)
+}
+
+// bootIn returns as much of a build and its command line as a paste gives.
+func bootIn(f *paste.Facts) (s Scenario) {
+	if line := cmp.Or(f.Running, f.Intended); line != nil {
 		s.Cmdline = line.Text
 	}
-	if v, ok := release.Parse(facts.Uname); ok {
+	if f.Build != nil {
+		f.Build.Version = cmp.Or(f.Build.Version, f.Uname)
+		if f.Build.Architecture() == "" {
+			f.Build.Arch = strings.Replace(f.Arch, "aarch64", "arm64", 1)
+		}
+		s.Config = f.Build.String()
+		return s
+	}
+	if v, ok := release.Parse(f.Uname); ok {
 		s.Kernel = v.String()
 	}
-	return s, nil
+	if f.Observed != nil {
+		return s.WithList(f.Observed.Names) // or else the default build's own modules would start
+	}
+	return s
+}
+
+// fillGaps adds to a fragment of a config what the machine's mitigations prove, since vendors backport them.
+func (s Scenario) fillGaps(config *kconfig.Config) {
+	m, _ := machine.Parse(s.Machine) // boot reports what is wrong with it
+	for _, symbol := range m.Proves() {
+		if !config.Known(symbol) {
+			config.Values[symbol] = "y"
+		}
+	}
 }
 
 // profile returns the scenario's prices, with the features that its kernel is shown.
@@ -88,6 +120,6 @@ func (k *kernel) machineNotes() []string {
 	if !k.profile.StandsIn || k.noCode != nil {
 		return nil
 	}
-	return []string{"This machine's core is unknown to lsmlab, so the prices are those of the nearest, " +
+	return []string{"lsmlab has no prices for this machine's own core, so these are of " +
 		k.profile.Title + ". lsmlab calibrate measures its own."}
 }

@@ -1,10 +1,14 @@
 package engine
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/lsmlab/lsmlab/engine/internal/kernel/cmdline"
+	"github.com/lsmlab/lsmlab/engine/internal/kernel/mitigation"
 )
 
 // verdict compares the two lanes in a sentence.
@@ -90,9 +94,11 @@ func (k *kernel) unpriced() string {
 	if k.Config.On("CFI") {
 		sentences = append(sentences, "This kernel has CFI. Its checks on indirect calls are left out of every cost.")
 	}
-	if k.mitigations.OnEntry != "" {
-		sentences = append(sentences, k.mitigations.OnEntry+" is paid on entry to the kernel, not in a hook, "+
-			"so it is in no cost here, and nor is what mitigations=off would save of it.")
+	usual := mitigation.Select(k.profile.CPU, k.Config, k.Release, cmdline.Line{})
+	onEntry := cmp.Or(k.mitigations.OnEntry, usual.OnEntry)
+	if onEntry != "" {
+		sentences = append(sentences, onEntry+" is paid on entry to the kernel, not in a hook, "+
+			"so neither it nor what turning it off saves is in any cost here.")
 	}
 	return strings.Join(sentences, " ")
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/lsmlab/lsmlab/engine"
 	"github.com/lsmlab/lsmlab/engine/internal/cost"
@@ -59,7 +60,9 @@ func Host(text string) (engine.Profile, error) {
 		return engine.Profile{}, machine.ErrNotX86
 	}
 	var facts machine.Facts
-	facts.Read(text)
+	for line := range strings.Lines(text) {
+		facts.Add(line)
+	}
 	return engine.Profile{Name: cmp.Or(facts.Name(), "this CPU"), Like: m.Core, Machine: s.Machine}, nil
 }
 

@@ -49,7 +49,7 @@ func readFile(s *State, e Edit) (err error) {
 
 func isProfile(data []byte) bool {
 	text, _ := engine.ReadText(data) // whoever reads it next says why it is no text
-	return strings.HasPrefix(strings.TrimSpace(text), "{")
+	return strings.HasPrefix(strings.TrimSpace(text), "{") && !strings.Contains(text, `"lscpu"`)
 }
 
 // openMachine takes the core and its mitigations, and the build and the line if the file gave them too.

@@ -15,7 +15,7 @@ var products = map[string]string{
 	"genoa": "zen4", "genoax": "zen4", "bergamo": "zen4", "siena": "zen4", "raphael": "zen4", "phoenix": "zen4",
 	"turin": "zen5", "graniteridge": "zen5", "strixpoint": "zen5",
 	"kabylake": "skylake", "coffeelake": "skylake", "cometlake": "skylake",
-	"cooperlake": "cascadelake",
+	"skylakesp": "skylake", "cooperlake": "cascadelake", "cascadelakesp": "cascadelake", "icelakesp": "icelake",
 }
 
 // relatives gives the nearest built-in core of some others.
@@ -35,6 +35,13 @@ var armProducts = []string{
 // padding is what people write in and around a processor's name.
 var padding = strings.NewReplacer(" ", "", "-", "", "_", "", "amd", "", "intel", "", "epyc", "", "xeon", "", "aws", "")
 
+// AsNearest returns a profile as it stands in for a core that has none.
+func (p Profile) AsNearest() *Profile {
+	p.Title += ", the nearest known core"
+	p.StandsIn = true
+	return &p
+}
+
 // Named returns one of Profiles, by its own name or by a product's.
 func Named(name string) (*Profile, error) {
 	plain := padding.Replace(strings.ToLower(name))
@@ -44,9 +51,7 @@ func Named(name string) (*Profile, error) {
 		case p.Name == name, p.Name == products[plain], padding.Replace(p.Name) == plain:
 			return p, nil
 		case p.Name == relatives[plain]:
-			nearest := *p
-			nearest.StandsIn = true
-			return &nearest, nil
+			return p.AsNearest(), nil
 		}
 		names = append(names, p.Name)
 	}

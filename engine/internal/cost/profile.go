@@ -84,6 +84,9 @@ func (p *Profile) Estimate(n Counts) Estimate {
 
 // basis returns the strongest basis that, with those stronger still, accounts for nine tenths of a total.
 func (p *Profile) basis(n Counts, total float64) Basis {
+	if n == (Counts{}) {
+		return ""
+	}
 	covered := 0.0
 	for _, basis := range Bases {
 		for e := range p.Prices {

@@ -23,7 +23,7 @@ func (f *Facts) core(r mitigation.Report) (name string, isNearest bool) {
 	isIntel := strings.Contains(vendor, "Intel")
 	isAMD := strings.Contains(vendor, "AMD") || strings.Contains(vendor, "Hygon")
 	switch {
-	case isAMD && family > 0:
+	case isAMD && family >= 0x17:
 		return amdCore(family, model)
 	case isIntel && family == 6 && model > 0:
 		return intelCore(model, number("stepping"), r)

@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -13,6 +14,8 @@ import (
 type Facts struct {
 	values map[string]string // by cpuinfo's key, or by the file's name
 	rival  string            // a key that had two values
+
+	listsAll bool // it has files that nobody would pick out, so one that is missing does not exist
 }
 
 // Flaws names the files under /sys/devices/system/cpu/vulnerabilities that bear on thunks.
@@ -30,13 +33,6 @@ var cpuKeys = map[string]string{
 	"Architecture": "architecture", "CPU implementer": "implementer",
 }
 
-// Read takes every line of a text, of which most may be about other things.
-func (f *Facts) Read(text string) {
-	for line := range strings.Lines(text) {
-		f.Add(line)
-	}
-}
-
 // Add takes one line, with or without the file's name that grep puts first. It reports whether the line was of use.
 func (f *Facts) Add(line string) bool {
 	line = strings.TrimPrefix(strings.TrimSpace(line), "/proc/cpuinfo:")
@@ -48,23 +44,27 @@ func (f *Facts) Add(line string) bool {
 		f.set(key, value)
 		return true
 	case isState(line):
-		return f.Report(flawOf(line), line)
+		return f.report(flawOf(line), line)
 	}
 	if !isState(value) {
 		return false
 	}
 	file := label[strings.LastIndexByte(label, '/')+1:]
 	file = strings.TrimPrefix(file, "Vulnerability ") // as lscpu has it
-	return f.Report(strings.ToLower(strings.ReplaceAll(file, " ", "_")), value)
+	return f.report(strings.ToLower(strings.ReplaceAll(file, " ", "_")), value)
 }
 
-// Report takes the text of the vulnerabilities file of that name. It reports whether that was of use.
-func (f *Facts) Report(file, state string) bool {
-	isOfUse := slices.Contains(Flaws, file) && isState(state)
-	if isOfUse {
+// report takes the text of the vulnerabilities file of that name. It reports whether that was of use.
+func (f *Facts) report(file, state string) bool {
+	switch {
+	case file == "l1tf":
+		f.listsAll = true
+	case slices.Contains(Flaws, file):
 		f.set(file, mitigationIn(file, state))
+	default:
+		return false
 	}
-	return isOfUse
+	return true
 }
 
 func (f *Facts) set(key, value string) {
@@ -111,6 +111,12 @@ func (f *Facts) Machine(line string) (Machine, error) {
 		return Machine{}, ErrNoFacts
 	}
 	m.forgetWhatWasAsked(cmdline.Parse(line))
+	if f.listsAll && m.Spectre != "" {
+		// A kernel does nothing about a flaw that was found after it was built.
+		for _, flaw := range []*string{&m.Retbleed, &m.SRSO, &m.ITS} {
+			*flaw = cmp.Or(*flaw, mitigation.Unaffected)
+		}
+	}
 	return m, nil
 }
 
@@ -126,7 +132,6 @@ func (f *Facts) features() (r mitigation.Report) {
 		return absent
 	}
 	r.EIBRS = choose("flags", "ibrs_enhanced", mitigation.Yes, mitigation.No)
-	r.SRSOGuestsOnly = choose("flags", "srso_user_kernel_no", mitigation.Yes, mitigation.No)
 	r.Retbleed = choose("bugs", "retbleed", mitigation.Affected, mitigation.Unaffected)
 	r.SRSO = choose("bugs", "srso", mitigation.Affected, mitigation.Unaffected)
 	r.ITS = choose("bugs", "its", mitigation.Affected, mitigation.Unaffected)
@@ -149,10 +154,7 @@ func (m *Machine) forgetWhatWasAsked(line cmdline.Line) {
 	if asked("retbleed", m.Retbleed) {
 		m.Retbleed = mitigation.Affected
 	}
-	if asked("spec_rstack_overflow", m.SRSO) {
-		if m.SRSO == "safe-ret" {
-			m.SRSOGuestsOnly = mitigation.No
-		}
+	if asked("spec_rstack_overflow", m.SRSO) && m.SRSO != "safe-ret" {
 		m.SRSO = mitigation.Affected
 	}
 	if asked("indirect_target_selection", m.ITS) {

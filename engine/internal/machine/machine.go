@@ -32,15 +32,13 @@ func (m *Machine) fields() []field {
 	flaw := func(mitigations ...string) []string {
 		return append([]string{mitigation.Unaffected, mitigation.Affected, "off"}, mitigations...)
 	}
-	feature := []string{mitigation.Yes, mitigation.No}
 	return []field{
 		{"spectre_v2", &m.Spectre, flaw(
 			"retpoline", "retpoline,lfence", "ibrs", "eibrs", "eibrs,lfence", "eibrs,retpoline")},
 		{"retbleed", &m.Retbleed, flaw("unret", "ibpb", "stuff")},
 		{"srso", &m.SRSO, flaw("safe-ret", "microcode", "ibpb", "ibpb-vmexit")},
 		{"its", &m.ITS, flaw("on", "vmexit", "stuff")},
-		{"eibrs", &m.EIBRS, feature},
-		{"srso_user_kernel_no", &m.SRSOGuestsOnly, feature},
+		{"eibrs", &m.EIBRS, []string{mitigation.Yes, mitigation.No}},
 	}
 }
 
@@ -98,6 +96,8 @@ func (m Machine) With(prices *cost.Profile) (*cost.Profile, error) {
 	if m.Report != (mitigation.Report{}) {
 		p.CPU.Report = m.Report
 	}
-	p.StandsIn = p.StandsIn || m.Nearest && p.Name == core.Name && !p.Calibrated
+	if m.Nearest && p.Name == core.Name && !p.Calibrated && !p.StandsIn {
+		return p.AsNearest(), nil
+	}
 	return &p, nil
 }

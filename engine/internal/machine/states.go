@@ -32,6 +32,7 @@ var phrases = map[string][]phrase{
 		{"minimal", "off"}, // only assembly had retpolines
 		{"retpoline", "retpoline"},
 		{"mitigation: ibrs", "ibrs"},
+		{"indirect branch restricted", "ibrs"},
 	},
 	"retbleed": {
 		{"untrained", "unret"},

@@ -39,7 +39,8 @@ type scan struct {
 	err        error
 }
 
-var errNothing = errors.New("nothing in the input was recognised: expected a kernel config, a kernel command line, " +
+// ErrNothing is the error of a paste that has no facts.
+var ErrNothing = errors.New("nothing in the input was recognised: expected a kernel config, a kernel command line, " +
 	"boot-loader settings, /sys/kernel/security/lsm or a kernel log")
 
 var quotedPrintable = regexp.MustCompile(`(lsm|security|apparmor|selinux|CONFIG_\w+|GRUB_\w+)$`)
@@ -72,7 +73,7 @@ func newScan(p *Paste, v variant) (*scan, error) {
 	case isEmpty:
 		return nil, errors.New("the input is empty")
 	}
-	return nil, errNothing
+	return nil, ErrNothing
 }
 
 // A run is some lines of a section, and what was made of them.

@@ -22,7 +22,7 @@ type Meter struct {
 	Options      emit.Options
 	Mitigations  mitigation.Selection
 	Profile      *cost.Profile
-	Cold         bool // the state that Count and Price give
+	Cold         bool // the state that Count and the steps give
 	Image        Image
 	X86          bool // the kernel is for the one architecture that can be generated, stepped and priced
 }

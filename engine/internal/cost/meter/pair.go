@@ -34,12 +34,6 @@ func Modules(n int) Variation {
 	return func(h *dispatch.Hook) *dispatch.Hook { return h.WithModules(n) }
 }
 
-// Price returns the cost of one call of a hook in the design of a table.
-func (m Meter) Price(t *dispatch.Table, h *dispatch.Hook) (cost.Estimate, error) {
-	counts, err := m.Count(t, h)
-	return m.Profile.Estimate(counts).Rounded(), err
-}
-
 // Pair prices a hook in both designs, after vary, if that is not nil, has changed its callbacks.
 func (m Meter) Pair(hook string, vary Variation) (Pair, error) {
 	count := func(t *dispatch.Table) (cost.Counts, error) {

@@ -23,8 +23,7 @@ type Report struct {
 	// A mitigation is then the default: the command line can still ask for another.
 	Spectre, Retbleed, SRSO, ITS string
 
-	// Each of these is Yes or No.
-	EIBRS, SRSOGuestsOnly string
+	EIBRS string // Yes or No
 }
 
 // The values of a Report that name no mitigation.
@@ -44,7 +43,6 @@ func (c CPU) asReported() CPU {
 		}
 	}
 	take(&c.EIBRS, r.EIBRS, No)
-	take(&c.SRSOGuestsOnly, r.SRSOGuestsOnly, No)
 	take(&c.Retbleed, r.Retbleed, Unaffected)
 	take(&c.SRSO, r.SRSO, Unaffected)
 	take(&c.ITS, r.ITS, Unaffected)
@@ -61,6 +59,23 @@ func (c CPU) asReported() CPU {
 		c.ITSNativeOnly = true
 	}
 	return c
+}
+
+// Proves returns the symbols that the reporting kernel must have been built with.
+func (r Report) Proves() (symbols []string) {
+	needs := func(isReported bool, names ...string) {
+		for _, name := range names {
+			if isReported {
+				symbols = append(symbols, "MITIGATION_"+name)
+			}
+		}
+	}
+	needs(r.Spectre == "ibrs", "IBRS_ENTRY")
+	needs(r.Retbleed == "unret", "RETHUNK", "UNRET_ENTRY")
+	needs(r.Retbleed == "stuff" || r.ITS == "stuff", "RETHUNK", "CALL_DEPTH_TRACKING")
+	needs(r.SRSO == "safe-ret", "RETHUNK", "SRSO")
+	needs(r.ITS == "on", "RETHUNK", "ITS")
+	return symbols
 }
 
 // reportedOr returns the mitigation that a field of a report names, or else the kernel's default.

@@ -251,6 +251,14 @@ func (s *selector) asReported(command, from string) (string, string) {
 // fromReport stands where a parameter's name would, in a sentence on what was chosen.
 const fromReport = "What this machine's kernel reports"
 
+// chosenBy names what chose a command that is not the kernel's default.
+func (s *selector) chosenBy(parameter, command string) string {
+	if s.option(parameter, "", command) == "" && !s.allOff {
+		return fromReport
+	}
+	return parameter + "=" + command
+}
+
 func (s *selector) selectSpectre() {
 	command, from := s.asReported(s.spectreCommand())
 	lfence := strings.HasSuffix(command, "lfence") || command == "retpoline,amd"
@@ -358,7 +366,7 @@ func (s *selector) selectSRSO() {
 		s.OnEntry = "IBPB"
 		s.setReturn(Ret, "spec_rstack_overflow=ibpb uses a barrier on kernel entry and cancels return thunks.")
 	case command != "safe-ret":
-		s.noThunk("spec_rstack_overflow=" + command + " leaves returns plain.")
+		s.noThunk(s.chosenBy("spec_rstack_overflow", command) + " leaves returns plain.")
 	case s.cpu.SRSOGuestsOnly:
 		s.noThunk("SRSO cannot cross from user space to the kernel on this CPU, so returns stay plain.")
 	case !s.built("SRSO"):
@@ -380,7 +388,7 @@ func (s *selector) selectITS() {
 	case !s.built("ITS") || !s.built("RETPOLINE") || !s.built("RETHUNK"):
 		s.noThunk("The kernel is built without the ITS mitigation.")
 	case command == "off", command == "vmexit" && s.cpu.ITSNativeOnly:
-		s.noThunk(name + "=" + command + " leaves returns plain.")
+		s.noThunk(s.chosenBy(name, command) + " leaves returns plain.")
 	case !s.spectreOn || s.Indirect == Lfence:
 		s.noThunk("The ITS mitigation is off when spectre_v2 is off or uses lfence.")
 	case command == "stuff" && s.Indirect == Retpoline && s.built("CALL_DEPTH_TRACKING"):

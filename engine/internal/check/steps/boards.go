@@ -9,16 +9,18 @@ import (
 	"github.com/lsmlab/lsmlab/engine/internal/check/paste"
 )
 
-const cardRescue = "undo the edit on its card, from another computer"
+const (
+	debianOnPi   = "Debian on a Raspberry Pi"
+	extlinuxMenu = "/boot/extlinux/extlinux.conf"
+	cardRescue   = "undo the edit on its card, from another computer"
+)
 
 // debianOnARM matches the releases of Debian's own kernels for boards, as opposed to their makers'.
 var debianOnARM = regexp.MustCompile(`-(arm64|armmp|armmp-lpae|rpi)$`)
 
 func raspberryPiMethod(t task) method {
 	if t.has(raspiFirmware) || debianOnARM.MatchString(t.Release) {
-		m := raspiFirmwareMethod(t)
-		m.title = "Debian on a Raspberry Pi"
-		return m
+		return raspiFirmwareMethod(t)
 	}
 	shown := t.shown(paste.PiCmdline)
 	where := "/boot/firmware/cmdline.txt (on some releases in /boot or /boot/firmware/current)"
@@ -29,7 +31,7 @@ func raspberryPiMethod(t task) method {
 	m := method{edit: t.byHand("the first line of "+where, shown), look: look, rescue: cardRescue}
 	if t.Release == "" && len(shown) == 0 && t.Running == "" {
 		const text = "If config.txt says that it is generated, as on Debian, follow the steps for raspi-firmware."
-		m.apply = slices.Insert(m.apply, 0, Step{Text: text})
+		m.edit = m.after(Step{Text: text})
 	}
 	return m
 }
@@ -46,23 +48,13 @@ func pathOf(shown []paste.File) string {
 func raspiFirmwareMethod(t task) method {
 	const file = "/etc/default/raspi-extra-cmdline"
 	return method{
+		title:  debianOnPi,
 		edit:   t.byHand("the one line of "+file+", which you may have to create", t.shownAt(file)),
 		commit: "sudo dpkg-reconfigure raspi-firmware",
 		look:   "cat /boot/firmware/cmdline.txt",
 		rescue: "undo the change in cmdline.txt on its card, from another computer",
 	}
 }
-
-func armbianMethod(t task) method {
-	const file = "/boot/armbianEnv.txt"
-	return method{
-		edit:   t.byHand("the line extraargs= of "+file+", which you may have to add", t.shown(paste.Armbian)),
-		look:   "grep extraargs " + file,
-		rescue: cardRescue,
-	}
-}
-
-const extlinuxMenu = "/boot/extlinux/extlinux.conf"
 
 func extlinuxMethod(t task) method {
 	if t.has(uBootMenu) {
@@ -76,7 +68,7 @@ func extlinuxMethod(t task) method {
 	}
 	if t.family == debian || len(shown) == 0 {
 		const text = "If extlinux.conf says that it is generated, as on Debian, follow the steps for u-boot-menu."
-		m.apply = slices.Insert(m.apply, 0, Step{Text: text})
+		m.edit = m.after(Step{Text: text})
 	}
 	return m
 }
@@ -94,27 +86,11 @@ func uBootMenuMethod(t task) method {
 			"grep -sH . "+kernelCmdline,
 		),
 	}
-	// A file that was not shown may outrank those that were.
 	shown := slices.Concat(t.shownAt("/etc/default/u-boot"), t.shownAt("u-boot-menu/"), t.shown(paste.KernelCmdline))
-	m := method{
-		edit:   t.byHand("that line", shown),
+	return method{
+		edit:   t.byHand("that line", shown).after(find),
 		commit: "sudo u-boot-update",
 		look:   "grep -m1 append " + extlinuxMenu,
 		rescue: "undo the change in extlinux.conf on its card, from another computer",
-	}
-	if len(m.apply) > 0 {
-		m.apply = slices.Insert(m.apply, 0, find)
-	}
-	return m
-}
-
-func uBootMethod(t task) method {
-	return method{
-		edit: t.byHand("the value of bootargs, which is set in boot.cmd, in uEnv.txt or with fw_setenv", nil),
-		boot: Step{
-			"If that was in boot.cmd, compile it. Then reboot:",
-			"sudo mkimage -C none -A arm -T script -d /boot/boot.cmd /boot/boot.scr",
-		},
-		rescue: "stop U-Boot on the serial console, and use editenv",
 	}
 }

@@ -96,12 +96,11 @@ func (t task) stale(shown []paste.File) []string {
 	if t.Running == "" && len(shown) == 0 {
 		return t.names()
 	}
-	return namesOf(slices.Concat(t.ran(), t.written(shown), t.waiting(), t.Unset))
-}
-
-// waiting returns the values that any boot loader's file has. A generated file shows what its unseen source holds.
-func (t task) waiting() []string {
-	return t.written(slices.DeleteFunc(slices.Clone(t.Files), func(f paste.File) bool { return f.Kind == "" }))
+	// A generated file, or a description that lsmlab does not read, may show what an unseen file holds.
+	mentioned := slices.DeleteFunc(t.names(), func(name string) bool {
+		return !slices.ContainsFunc(t.Sources, func(s paste.Source) bool { return strings.Contains(s.Text, name+"=") })
+	})
+	return namesOf(slices.Concat(t.ran(), mentioned, t.Unset))
 }
 
 // hasInitArguments reports whether the line has a "--", after which the kernel reads nothing.

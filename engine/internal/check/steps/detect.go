@@ -91,7 +91,7 @@ func (m Machine) first(signs ...sign) sign {
 
 // shown returns the files of a kind.
 func (m Machine) shown(kind paste.FileKind) []paste.File {
-	return slices.DeleteFunc(slices.Clone(m.Files), func(f paste.File) bool { return f.Kind != kind })
+	return slices.DeleteFunc(slices.Clone(m.Files), func(f paste.File) bool { return f.Kind != kind || kind == "" })
 }
 
 // shownAt returns the files whose paths have that part.
@@ -103,18 +103,18 @@ func (m Machine) shownAt(part string) []paste.File {
 // The clue is empty if the clues conflict or are weak.
 func (m Machine) System() (System, string) {
 	name, shownBy := m.tell()
-	for _, s := range All() {
-		if sign(s.Name) == name {
-			return s, m.signs[shownBy]
-		}
+	if name == "" {
+		return System{}, ""
 	}
-	return System{}, ""
+	s, _ := Named(name)
+	return s, m.signs[shownBy]
 }
 
 // tell returns the system, and the sign that shows it. The cases go from the surest to a mere habit.
 func (m Machine) tell() (system, shownBy sign) {
 	// A description may quote any other file. Each of the rest has one way to set the line, whatever lies about.
-	s := m.first(openShift, bootc, cloudInit, container, wsl, talos, nixOS, flatcar, rpmOSTree, cos, android, kernelstub)
+	described := m.first(openShift, bootc, cloudInit)
+	s := cmp.Or(described, m.first(container, wsl, talos, nixOS, flatcar, rpmOSTree, cos, android, kernelstub))
 	if s != "" {
 		return s, s
 	}
@@ -123,7 +123,8 @@ func (m Machine) tell() (system, shownBy sign) {
 	// Syslinux and rEFInd mark the running line as GRUB does.
 	rarer := []sign{uBootMenu, extlinux, other}
 	if !m.has(startedByGRUB) {
-		rarer = []sign{limine, uBootMenu, extlinux, armbian, uBoot, raspiFirmware, raspberryPi, other, mkinitcpio, unified}
+		rarer = []sign{limine, uBootMenu, extlinux, armbian, uBoot, raspiFirmware, raspberryPi, other}
+		rarer = append(rarer, mkinitcpio, unified)
 	}
 	if s := m.first(rarer...); s == mkinitcpio {
 		return unified, s

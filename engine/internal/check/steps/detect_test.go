@@ -105,8 +105,8 @@ func TestSystem(t *testing.T) {
 		{files: text("$ sudo grubby --info=ALL\nsudo: grubby: command not found\n")},
 	} {
 		got, clue := survey(Clues{Preset: c.preset, Release: c.release, Running: c.running, Files: c.files}).System()
-		if sign(got.Name) != c.want || (clue == "") != (c.want == "") {
-			t.Errorf("%q %q %q %q: got %q from %q, want %q", c.preset, c.release, c.running, c.files, got.Name, clue, c.want)
+		if got.Name != c.want || (clue == "") != (c.want == "") {
+			t.Errorf("%+v: got %q from %q", c, got.Name, clue)
 		}
 	}
 }
@@ -132,7 +132,7 @@ func TestConfigsMisleadNowhere(t *testing.T) {
 			t.Fatal(err)
 		}
 		got, clue := Survey(Clues{Sources: []paste.Source{{Text: string(text)}}}).System()
-		if sign(got.Name) != systems[maker] {
+		if got.Name != systems[maker] {
 			t.Errorf("%s: got %q from %s, want %q", name, got.Name, clue, systems[maker])
 		}
 	}

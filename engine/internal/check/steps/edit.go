@@ -65,10 +65,9 @@ func (t task) acrossFiles(files string, shown []paste.File, add edit) edit {
 	if len(stale) == 0 {
 		return add
 	}
-	return edit{
-		apply: slices.Concat([]Step{{Text: "In " + files + ", take out " + anyOf(stale) + "."}}, add.apply),
-		undo:  slices.Concat(add.undo, []Step{t.putBack("In the files that you edited, put back what you took out", shown)}),
-	}
+	add.apply = slices.Insert(add.apply, 0, Step{Text: "In " + files + ", take out " + anyOf(stale) + "."})
+	add.undo = append(add.undo, t.putBack("In the files that you edited, put back what you took out", shown))
+	return add
 }
 
 // A tool is a system's own command for editing the line.
@@ -93,7 +92,7 @@ func (t task) byTool(tool tool) edit {
 	old := t.ran()
 	isUnseen := func(name string) bool { return !slices.Contains(namesOf(old), name) }
 	isNewer := func(value string) bool { return !slices.Contains(old, value) && !slices.Contains(t.Set, value) }
-	differsFromRunning := slices.ContainsFunc(t.Unset, isUnseen) || slices.ContainsFunc(t.waiting(), isNewer)
+	differsFromRunning := slices.ContainsFunc(t.Unset, isUnseen) || slices.ContainsFunc(t.written(t.Files), isNewer)
 	isKnown := t.Running != "" && !differsFromRunning && !slices.ContainsFunc(old, needsQuotes)
 	if !isKnown {
 		old = nil

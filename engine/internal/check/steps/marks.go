@@ -7,49 +7,49 @@ import (
 )
 
 // A sign is something that a clue shows.
-type sign string
+type sign = string
 
 // Each system is a sign, under its Name.
 const (
-	grub          sign = "GRUB"
-	grubby        sign = "grubby"
-	systemdBoot   sign = "systemd-boot"
-	nixOS         sign = "NixOS"
-	talos         sign = "Talos"
-	wsl           sign = "WSL"
-	suse          sign = "SUSE"
-	unified       sign = "UKI"
-	limine        sign = "Limine"
-	kernelstub    sign = "kernelstub"
-	proxmox       sign = "Proxmox"
-	rpmOSTree     sign = "rpm-ostree"
-	bootc         sign = "bootc"
-	flatcar       sign = "Flatcar"
-	openShift     sign = "OpenShift"
-	cloudInit     sign = "cloud-init"
-	raspberryPi   sign = "Raspberry-Pi"
-	raspiFirmware sign = "raspi-firmware"
-	armbian       sign = "Armbian"
-	extlinux      sign = "extlinux"
-	uBootMenu     sign = "u-boot-menu"
-	uBoot         sign = "U-Boot"
-	container     sign = "container"
-	cos           sign = "COS"
-	android       sign = "Android"
-	other         sign = "other"
+	grub          = "GRUB"
+	grubby        = "grubby"
+	systemdBoot   = "systemd-boot"
+	nixOS         = "NixOS"
+	talos         = "Talos"
+	wsl           = "WSL"
+	suse          = "SUSE"
+	unified       = "UKI"
+	limine        = "Limine"
+	kernelstub    = "kernelstub"
+	proxmox       = "Proxmox"
+	rpmOSTree     = "rpm-ostree"
+	bootc         = "bootc"
+	flatcar       = "Flatcar"
+	openShift     = "OpenShift"
+	cloudInit     = "cloud-init"
+	raspberryPi   = "Raspberry-Pi"
+	raspiFirmware = "raspi-firmware"
+	armbian       = "Armbian"
+	extlinux      = "extlinux"
+	uBootMenu     = "u-boot-menu"
+	uBoot         = "U-Boot"
+	container     = "container"
+	cos           = "COS"
+	android       = "Android"
+	other         = "other"
 )
 
 // The other signs are families of distributions, generators, and traces of a boot loader.
 const (
-	debian     sign = "debian"
-	arch       sign = "arch"
-	azureLinux sign = "azure"
+	debian     = "debian"
+	arch       = "arch"
+	azureLinux = "azure"
 
-	mkinitcpio sign = "mkinitcpio"
+	mkinitcpio = "mkinitcpio"
 
-	startedByGRUB    sign = "started by GRUB"
-	startedByEntry   sign = "started by systemd-boot"
-	hasKernelCmdline sign = "has /etc/kernel/cmdline" // which several boot loaders' tools read
+	startedByGRUB    = "started by GRUB"
+	startedByEntry   = "started by systemd-boot"
+	hasKernelCmdline = "has /etc/kernel/cmdline" // which several boot loaders' tools read
 )
 
 var kindSigns = map[paste.FileKind]sign{

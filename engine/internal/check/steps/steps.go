@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lsmlab/lsmlab/engine/internal/input/spell"
+	"github.com/lsmlab/lsmlab/engine/internal/check/paste"
 )
 
 // Verify shows, after the reboot, what the kernel was given and what it started.
@@ -30,13 +30,17 @@ type System struct {
 	Name  string // as in the JSON's recipes
 	Title string
 
-	method func(task) method
-	family sign // set by a nickname that names a distribution
+	method method            // if the line has one place
+	fit    func(task) method // otherwise
+	family sign              // set by a nickname that names a distribution
 }
 
 // A method is what one system needs for one task.
 type method struct {
-	title string // if it is closer than the system's
+	title string         // if it is closer than the system's
+	where string         // the one place that holds the line, in words
+	kind  paste.FileKind // of that place, if the reader knows it
+
 	edit
 	commit string // the command that carries the edit to where the boot loader reads it
 	look   string // the command that prints the line as the next boot will get it
@@ -48,6 +52,14 @@ type method struct {
 // An edit is the steps that change the settings, and those that change them back.
 type edit struct{ apply, undo []Step }
 
+// after puts a step ahead of an edit that is still to be made.
+func (e edit) after(first Step) edit {
+	if len(e.apply) > 0 {
+		e.apply = slices.Insert(e.apply, 0, first)
+	}
+	return e
+}
+
 // Recipe returns the steps that make the change on a machine. It has none if there is
 // nothing to change, or if a parameter would need quoting: nobody's text may become a command.
 func (s System) Recipe(machine Machine, c Change) Recipe {
@@ -57,12 +69,18 @@ func (s System) Recipe(machine Machine, c Change) Recipe {
 		return Recipe{}
 	}
 	t.family = cmp.Or(s.family, t.family)
-	m := s.method(t)
+	m := s.method
+	if s.fit != nil {
+		m = s.fit(t)
+	} else {
+		m.edit = t.byHand(m.where, t.shown(m.kind))
+	}
 
+	const afterReboot = "After the reboot, look at the line and at the modules that started:"
 	r := Recipe{
 		Title:  cmp.Or(m.title, s.Title),
 		Apply:  slices.Concat(m.apply, []Step{m.bootStep()}),
-		Verify: []Step{{"After the reboot, look at the line and at the modules that started:", cmp.Or(m.verify, Verify)}},
+		Verify: []Step{{afterReboot, cmp.Or(m.verify, Verify)}},
 		Undo:   slices.Concat(m.undo, []Step{m.bootAgainStep()}),
 	}
 	if m.rescue != "" {
@@ -91,76 +109,6 @@ func (m method) bootAgainStep() Step {
 	}
 	return Step{Text: "Reboot."}
 }
-
-// All lists the systems.
-func All() []System {
-	return []System{
-		{Name: string(grub), Title: "GRUB", method: grubMethod},
-		{Name: string(grubby), Title: "Fedora, RHEL and Amazon Linux", method: grubbyMethod},
-		{Name: string(systemdBoot), Title: "systemd-boot", method: systemdBootMethod},
-		{Name: string(nixOS), Title: "NixOS", method: nixOSMethod},
-		{Name: string(talos), Title: "Talos Linux", method: talosMethod},
-		{Name: string(wsl), Title: "Windows Subsystem for Linux", method: wslMethod},
-		{Name: string(suse), Title: "openSUSE and SLES", method: suseMethod},
-		{Name: string(unified), Title: "a unified kernel image", method: unifiedMethod},
-		{Name: string(limine), Title: "Limine", method: limineMethod},
-		{Name: string(kernelstub), Title: "Pop!_OS", method: kernelstubMethod},
-		{Name: string(proxmox), Title: "Proxmox", method: proxmoxMethod},
-		{Name: string(rpmOSTree), Title: "Fedora Atomic and CoreOS", method: rpmOSTreeMethod},
-		{Name: string(bootc), Title: "a bootc image", method: bootcMethod},
-		{Name: string(flatcar), Title: "Flatcar Container Linux", method: flatcarMethod},
-		{Name: string(openShift), Title: "OpenShift", method: openShiftMethod},
-		{Name: string(cloudInit), Title: "a new cloud instance, with cloud-init", method: cloudInitMethod},
-		{Name: string(raspberryPi), Title: "Raspberry Pi", method: raspberryPiMethod},
-		{Name: string(raspiFirmware), Title: "Debian on a Raspberry Pi", method: raspiFirmwareMethod},
-		{Name: string(armbian), Title: "Armbian", method: armbianMethod},
-		{Name: string(extlinux), Title: "U-Boot or Syslinux, with extlinux.conf", method: extlinuxMethod},
-		{Name: string(uBootMenu), Title: "U-Boot on Debian or Ubuntu", method: uBootMenuMethod},
-		{Name: string(uBoot), Title: "U-Boot, with bootargs", method: uBootMethod},
-		{Name: string(container), Title: "a container", method: containerMethod},
-		{Name: string(cos), Title: "Container-Optimized OS", method: cosMethod},
-		{Name: string(android), Title: "Android", method: androidMethod},
-		{Name: string(other), Title: "another boot loader, or a hypervisor", method: otherMethod},
-	}
-}
-
-// nicknames are what people may call a system, besides its Name.
-var nicknames = map[string]struct{ system, family sign }{
-	"debian":        {grub, debian},
-	"ubuntu":        {grub, debian},
-	"archgrub":      {grub, arch},
-	"azurelinux":    {grub, azureLinux},
-	"mkinitcpio":    {unified, arch},
-	"fedora":        {system: grubby},
-	"rhel":          {system: grubby},
-	"centos":        {system: grubby},
-	"amazonlinux":   {system: grubby},
-	"opensuse":      {system: suse},
-	"popos":         {system: kernelstub},
-	"coreos":        {system: rpmOSTree},
-	"silverblue":    {system: rpmOSTree},
-	"machineconfig": {system: openShift},
-	"pi":            {system: raspberryPi},
-	"docker":        {system: container},
-}
-
-// Named returns the system with that Name or nickname. Case and punctuation do not count.
-func Named(name string) (System, error) {
-	nickname := nicknames[fold(name)]
-	var valid []string
-	for _, s := range All() {
-		if fold(s.Name) == fold(name) || sign(s.Name) == nickname.system {
-			s.family = nickname.family
-			return s, nil
-		}
-		valid = append(valid, s.Name)
-	}
-	return System{}, spell.Unknown("system", name, valid)
-}
-
-var punctuation = strings.NewReplacer(" ", "", "-", "", "_", "", "!", "")
-
-func fold(name string) string { return punctuation.Replace(strings.ToLower(name)) }
 
 // lines joins the pieces of code that are not empty.
 func lines(code ...string) string {

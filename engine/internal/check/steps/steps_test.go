@@ -48,6 +48,7 @@ func TestStepsFitWhatWasShown(t *testing.T) {
 	type files = []paste.File
 	const ubuntu, oldList = "6.8.0-52-generic", " lsm=yama"
 	settings := func(path, text string) paste.File { return file(paste.GRUBSettings, path, text) }
+	const myDropIn = "/etc/default/grub.d/zzz-my.cfg"
 	pending := Change{Set: addBPF.Set, Pending: true}
 	for name, c := range map[string]struct {
 		system      string
@@ -64,21 +65,22 @@ func TestStepsFitWhatWasShown(t *testing.T) {
 			system: "ubuntu", says: []string{"files of /etc/default/grub.d, take out any lsm=", "zzzz-lsm.cfg"},
 		},
 		"GRUB with a second change": {
-			system: "ubuntu", clues: Clues{Running: byGRUB + oldList}, change: Change{Set: []string{"lockdown=integrity"}},
-			says: []string{"zzzz-lockdown.cfg"}, never: []string{"lsm="},
+			system: "ubuntu", clues: Clues{Running: byGRUB + oldList},
+			change: Change{Set: []string{"lockdown=integrity"}},
+			says:   []string{"zzzz-lockdown.cfg"}, never: []string{"lsm="},
 		},
 		"GRUB with the old list in single quotes": {
 			system: "ubuntu",
 			clues: Clues{
 				Running: byGRUB + oldList,
-				Files:   files{settings("/etc/default/grub.d/zzz-my.cfg", `GRUB_CMDLINE_LINUX="'lsm=yama'"`)},
+				Files:   files{settings(myDropIn, `GRUB_CMDLINE_LINUX="'lsm=yama'"`)},
 			},
 			says:  []string{"line of /etc/default/grub.d/zzz-my.cfg that has lsm=", "had:\n    lsm=yama\n"},
 			never: []string{"tee"},
 		},
 		"GRUB with an old list that never reached the kernel": {
 			system: "ubuntu",
-			clues:  Clues{Running: byGRUB, Files: files{settings(grubDefaults, `GRUB_CMDLINE_LINUX_DEFAULT="lsm=bpf"`)}},
+			clues:  Clues{Running: byGRUB, Files: files{settings(grubDefaults, `GRUB_CMDLINE_LINUX="lsm=bpf"`)}},
 			says:   []string{"take out any lsm=", "zzzz-lsm.cfg"},
 		},
 		"GRUB with a drop-in that is read later": {
@@ -88,7 +90,7 @@ func TestStepsFitWhatWasShown(t *testing.T) {
 		},
 		"GRUB with an old list, and no running line": {
 			system: "ubuntu",
-			clues:  Clues{Files: files{settings("/etc/default/grub.d/zzz-my.cfg", `GRUB_CMDLINE_LINUX="lsm=yama"`)}},
+			clues:  Clues{Files: files{settings(myDropIn, `GRUB_CMDLINE_LINUX="lsm=yama"`)}},
 			says:   []string{"In /etc/default/grub.d/zzz-my.cfg and any other", "had:\n    lsm=yama\n"},
 		},
 		"GRUB that may read no drop-ins": {system: "arch-grub", says: []string{"grub-mkconfig"}, never: []string{"tee"}},
@@ -177,7 +179,8 @@ func TestCommandsAreWholeAndHoldNoUsersText(t *testing.T) {
 			for _, c := range []Change{addBPF, {Unset: []string{"lsm"}}, {Pending: true}} {
 				for _, release := range []string{"", "6.8.0-52-generic", "6.17.5-arch1-1"} {
 					r := s.Recipe(survey(Clues{Release: release, Running: running}), c)
-					if len(r.Apply) == 0 || len(r.Apply) > 5 || len(r.Undo) == 0 || strings.Contains(printed(r.Apply), "any =") {
+					areFew := len(r.Apply) > 0 && len(r.Apply) <= 5 && len(r.Undo) > 0
+					if !areFew || strings.Contains(printed(r.Apply), "any =") {
 						t.Errorf("%s, for %+v on %q:\n%s", s.Name, c, running, printed(r.Apply, r.Undo))
 					}
 					for _, step := range slices.Concat(r.Apply, r.Verify, r.Undo) {
@@ -203,11 +206,11 @@ func TestCommandsAreWholeAndHoldNoUsersText(t *testing.T) {
 
 func TestNamed(t *testing.T) {
 	for nickname, want := range nicknames {
-		if s, err := Named(nickname); err != nil || sign(s.Name) != want.system {
+		if s, err := Named(nickname); err != nil || s.Name != want.system {
 			t.Errorf("%s: got %q, %v", nickname, s.Name, err)
 		}
 	}
-	if s, _ := Named("Pop!_OS"); sign(s.Name) != kernelstub {
+	if s, _ := Named("Pop!_OS"); s.Name != kernelstub {
 		t.Errorf("Pop!_OS is %q", s.Name)
 	}
 	if _, err := Named("grubbby"); err == nil || !strings.Contains(err.Error(), "grubby") {

@@ -8,9 +8,10 @@ import (
 )
 
 const (
-	kernelCmdline = "/etc/kernel/cmdline"
-	listEntries   = "sudo bootctl list --no-pager"
-	loaderRescue  = "hold Space for systemd-boot's menu, and press e to edit the line"
+	kernelCmdline    = "/etc/kernel/cmdline"
+	andKernelCmdline = ", and in " + kernelCmdline + " only if that exists"
+	listEntries      = "sudo bootctl list --no-pager"
+	loaderRescue     = "hold Space for systemd-boot's menu, and press e to edit the line"
 
 	// This is the call that Debian's own hook makes, for each of this system's kernels.
 	installDebianKernels = "for v in $(ls /lib/modules); do\n  sudo kernel-install add $v /boot/vmlinuz-$v\ndone"
@@ -21,30 +22,21 @@ const (
 func systemdBootMethod(t task) method {
 	m := method{look: listEntries, rescue: loaderRescue}
 	source, entries := t.shown(paste.KernelCmdline), t.shown(paste.BootEntry)
-	if t.family == debian && len(source) > 0 && (len(entries) == 0 || t.hasGeneratedEntry()) {
+	isByHand := func(entry paste.File) bool { return !strings.Contains(entry.Text, "machine-id") }
+	switch {
+	case t.family == debian && len(source) > 0 && !slices.ContainsFunc(entries, isByHand):
 		m.edit, m.commit = t.byHand(kernelCmdline, source), installDebianKernels
-		return m
-	}
-
-	const where = "the options line of this system's boot entry, and in " + kernelCmdline + " only if that exists"
-	t.Pending = t.Pending && t.isMade(entries) && (len(source) == 0 || t.isMade(source))
-	if t.Pending {
+	case t.isMade(entries) && (len(source) == 0 || t.isMade(source)):
 		m.edit = alreadyMade
-		return m
-	}
-	m.edit = t.byHand(where, slices.Concat(source, entries))
-	if len(entries) == 0 {
-		const find = "Find the entry that is marked as selected. If it is a unified image, follow the steps for UKI:"
-		m.apply = slices.Insert(m.apply, 0, Step{find, listEntries})
+	default:
+		t.Pending = false // one of the two places still lacks it
+		m.edit = t.byHand("the options line of this system's boot entry"+andKernelCmdline, entries)
+		if len(entries) == 0 {
+			const find = "Find the entry that is selected. If it is a unified image, follow the steps for UKI:"
+			m.edit = m.after(Step{find, listEntries})
+		}
 	}
 	return m
-}
-
-// hasGeneratedEntry reports whether a boot entry was shown that kernel-install wrote.
-func (t task) hasGeneratedEntry() bool {
-	return slices.ContainsFunc(t.shown(paste.BootEntry), func(f paste.File) bool {
-		return strings.Contains(f.Text, "machine-id")
-	})
 }
 
 func unifiedMethod(t task) method {
@@ -68,7 +60,7 @@ func unifiedMethod(t task) method {
 		// A file with only the new parameters would become the whole line.
 		create := "If " + ifMissing + ", with root= and the rest of /proc/cmdline. " +
 			"Leave out initrd=, and what you typed for this boot only."
-		m.apply = slices.Insert(m.apply, 0, Step{Text: create})
+		m.edit = m.after(Step{Text: create})
 		m.undo = append(m.undo, Step{Text: "If you created the file, delete it once the old line has booted."})
 	}
 	return m
@@ -88,43 +80,18 @@ func (t task) mkinitcpioEdit(shown []paste.File) edit {
 	return t.acrossFiles(kernelCmdline+" and every file of /etc/cmdline.d", shown, add)
 }
 
-// proxmoxMethod has no sudo, as Proxmox is administered as root and may lack it.
+// proxmoxMethod has no sudo, which Proxmox may lack. One installation uses GRUB under BIOS or Secure Boot,
+// and else, on ZFS, systemd-boot; so unless the running line tells, both are changed.
 func proxmoxMethod(t task) method {
-	const refresh = "proxmox-boot-tool refresh"
-	switch {
-	case t.has(startedByGRUB):
-		t.family = debian
-		m := grubMethod(t)
-		m.title = "Proxmox with GRUB, as root"
-		return m.withoutSudo()
-	case t.has(startedByEntry):
-		return method{
-			title:  "Proxmox with systemd-boot, as root",
-			edit:   t.byHand("the one line of "+kernelCmdline, t.shown(paste.KernelCmdline)),
-			commit: refresh,
-			look:   "cat " + kernelCmdline,
-			rescue: loaderRescue,
-		}
-	}
-	// The same installation uses GRUB under BIOS or Secure Boot, and else, on ZFS, systemd-boot.
-	const where = "GRUB_CMDLINE_LINUX_DEFAULT in " + grubDefaults + ", and in " + kernelCmdline + " only if that exists"
-	return method{
-		title:  "Proxmox, as root",
-		edit:   t.byHand(where, nil),
-		commit: lines("update-grub", refresh),
+	m := method{
+		edit:   t.byHand(kernelCmdline, t.shown(paste.KernelCmdline)),
+		commit: "proxmox-boot-tool refresh",
 		look:   "grep -s -e ^" + grubVariable + " -e root= " + grubDefaults + " " + kernelCmdline,
 		rescue: "press e at the boot menu, and take the new parameters off the line",
 	}
-}
-
-func (m method) withoutSudo() method {
-	drop := func(code string) string { return strings.ReplaceAll(code, "sudo ", "") }
-	m.commit, m.look = drop(m.commit), drop(m.look)
-	m.apply, m.undo = slices.Clone(m.apply), slices.Clone(m.undo)
-	for _, list := range [][]Step{m.apply, m.undo} {
-		for i := range list {
-			list[i].Code = drop(list[i].Code)
-		}
+	if !t.has(startedByEntry) {
+		m.edit = t.byHand("GRUB_CMDLINE_LINUX_DEFAULT in "+grubDefaults+andKernelCmdline, nil)
+		m.commit = lines("update-grub", m.commit)
 	}
 	return m
 }

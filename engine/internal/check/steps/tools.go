@@ -9,6 +9,8 @@ import (
 
 // These systems have a command of their own that edits the line, or that applies their settings.
 
+const previousRescue = "choose the previous version of the system at the boot menu"
+
 func grubbyMethod(t task) method {
 	const (
 		show  = "sudo grubby --info=DEFAULT"
@@ -58,7 +60,7 @@ func suseMethod(t task) method {
 	e := t.byTool(tool{
 		show:   "grep -s -e ^" + grubVariable + " -e root= " + grubDefaults + " " + kernelCmdline,
 		remove: "pbl --del-option",
-		holder: grubDefaults + ", and in " + kernelCmdline + " only if that exists",
+		holder: grubDefaults + andKernelCmdline,
 		command: func(remove, add []string) string {
 			removals := each("sudo pbl --del-option ", namesOf(remove), "\n")
 			return strings.TrimSpace(removals + each("sudo pbl --add-option ", add, "\n"))
@@ -108,7 +110,36 @@ func rpmOSTreeMethod(t task) method {
 			return "sudo rpm-ostree kargs" + removals + each(" \\\n  --append-if-missing=", add, "")
 		},
 	})
-	return method{edit: e, look: show, rescue: "choose the previous deployment at the boot menu"}
+	return method{edit: e, look: show, rescue: previousRescue}
+}
+
+func nixOSMethod(t task) method {
+	m := method{
+		commit: "sudo nixos-rebuild boot",
+		look:   "cat /nix/var/nix/profiles/system/kernel-params",
+		rescue: previousRescue,
+	}
+	const where = "configuration.nix's boot.kernelParams, one parameter an item"
+	if !slices.Contains(t.names(), "lsm") {
+		m.edit = t.byHand(where, nil)
+		return m
+	}
+
+	// The list has an option of its own, which NixOS refuses beside a security=.
+	var list []string
+	isList := func(parameter string) bool { return strings.HasPrefix(parameter, "lsm=") }
+	if i := slices.IndexFunc(t.Set, isList); i >= 0 {
+		list = strings.FieldsFunc(strings.TrimPrefix(t.Set[i], "lsm="), func(r rune) bool { return r == ',' })
+	}
+	t.Set = slices.DeleteFunc(slices.Clone(t.Set), isList)
+	t.Unset = slices.Concat(t.Unset, []string{"lsm", "security"})
+	m.edit = t.byHand(where, nil)
+	m.apply = append(m.apply, Step{
+		"In the same file, set this. A release without the option takes the whole lsm= in boot.kernelParams:",
+		"security.lsm = pkgs.lib.mkForce [" + each(` "`, list, `"`) + " ];", // a graphical install's file lacks lib
+	})
+	m.undo = []Step{{Text: "Take your edits back."}}
+	return m
 }
 
 func limineMethod(t task) method {

@@ -7,7 +7,7 @@ func TestDefineAndCompare(t *testing.T) {
 	b.open("playground/#v=1&preset=series")
 	b.show("hooks")
 	b.click(".opener")
-	b.click("button[name=define]")
+	b.click(`[data-view=define] button[data-act^="define="]`)
 	b.untilActive("capability,warden,selinux,bpf")
 
 	b.typeOver("textarea[name=define]", "LSM_HOOK_INIT(file_opne, selinux_more)")

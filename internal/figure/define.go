@@ -29,7 +29,7 @@ func buildDefine(m *view.Model) error {
 	m.Sheet, m.Data = sheet.Sheet{Title: "What the definitions do", Untitled: true}, d.read
 
 	var effect, price []sheet.Block
-	if _, isRefused := m.Drafts["define"]; isRefused {
+	if _, isRefused := m.Drafts["define"]; isRefused && d.report != nil {
 		effect = append(effect, sheet.Remark("The text has a fault, so this is what it did before."))
 	}
 	switch {

@@ -41,7 +41,7 @@ func example(m *view.Model) string {
 	}
 	// A vendor's kernel may have these names already.
 	if _, exists := m.Report.Hooks["file_export"]; exists {
-		hook = strings.ReplaceAll(hook, "file_export", "file_handover")
+		hook = strings.ReplaceAll(hook, "file_export", "file_lend")
 	}
 	if slices.ContainsFunc(m.Report.Modules, func(own engine.Module) bool { return own.Name == "warden" }) {
 		module = strings.ReplaceAll(module, "warden", "porter")

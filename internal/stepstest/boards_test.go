@@ -21,11 +21,12 @@ func TestUBootMenu(t *testing.T) {
 		files  map[string]string
 		holder place
 	}{
-		"/etc/kernel/cmdline holds the line": {
+		"the kernel's cmdline holds the line": {
 			map[string]string{kernelCmdline: source}, place{"that line", kernelCmdline, ""},
 		},
 		"the variable holds the line": {
-			map[string]string{kernelCmdline: source, dropIn: key + "rw " + oldList + `"`}, place{"that line", dropIn, key},
+			map[string]string{kernelCmdline: source, dropIn: key + "rw " + oldList + `"`},
+			place{"that line", dropIn, key},
 		},
 		"nothing holds the line": {nil, place{"that line", defaults, key}},
 	} {

@@ -63,7 +63,10 @@ func TestGRUB(t *testing.T) {
 			shown:   []string{grubDefaults, dropIn},
 		},
 		"the old list is in single quotes": {
-			files:   map[string]string{grubDefaults: grubStart, dropIn: `GRUB_CMDLINE_LINUX_DEFAULT="'` + oldList + `'"`},
+			files: map[string]string{
+				grubDefaults: grubStart,
+				dropIn:       `GRUB_CMDLINE_LINUX_DEFAULT="'` + oldList + `'"`,
+			},
 			request: addBPF,
 			shown:   []string{grubDefaults, dropIn},
 			places:  []place{{dropIn, dropIn, `GRUB_CMDLINE_LINUX_DEFAULT="`}},

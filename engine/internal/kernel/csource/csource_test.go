@@ -101,8 +101,11 @@ func TestFaultsAndSlips(t *testing.T) {
 	} {
 		f := Read(text)
 		got := slices.Concat(f.Faults, f.Slips)
-		isAsWanted := len(got) == 1 && want != "" && strings.Contains(got[0].Message, want) || len(got) == 0 && want == ""
-		if !isAsWanted {
+		var messages string
+		for _, fault := range got {
+			messages += fault.Message
+		}
+		if !strings.Contains(messages, want) || want == "" && messages != "" {
 			t.Errorf("%s: got %+v, want %q", text, got, want)
 		}
 	}

@@ -69,7 +69,8 @@ func (s *scanner) readHandlers() {
 func (s *scanner) complete(m *Module) {
 	m.Name, m.Unseen = s.name(m)
 	m.Order = firstWord(field(m.fields, "order"))
-	m.Flags = strings.FieldsFunc(field(m.fields, "flags"), func(c rune) bool { return strings.ContainsRune("|() \t\n", c) })
+	partsFlags := func(c rune) bool { return strings.ContainsRune("|() \t\n", c) }
+	m.Flags = strings.FieldsFunc(field(m.fields, "flags"), partsFlags)
 	m.Flags = slices.DeleteFunc(m.Flags, func(word string) bool { return !strings.HasPrefix(word, "LSM_") })
 	m.First = strings.Contains(m.fields, "LSM_ORDER_FIRST")
 	m.Last = strings.Contains(m.fields, "LSM_ORDER_LAST")

@@ -220,9 +220,11 @@ func TestDefinitionsMatchAVendorsBoots(t *testing.T) {
 
 func TestTextsKeepTheirOwnCallbacks(t *testing.T) {
 	const module = "DEFINE_LSM(keeper) = {};"
+	const alone = "LSM_HOOK_INIT(file_open, count)"
+	const inArray = "struct security_hook_list tally_hooks[] = { " + alone + " };"
 	for callback, want := range map[string]string{
-		"struct security_hook_list tally_hooks[] = { LSM_HOOK_INIT(file_open, count) };": "tally, which has no DEFINE_LSM",
-		"LSM_HOOK_INIT(file_open, count)":                                                "nothing says whose callback count is",
+		inArray: "tally, which has no DEFINE_LSM",
+		alone:   "nothing says whose callback count is",
 	} {
 		_, err := engine.Evaluate(engine.Scenario{Define: []string{module, callback}})
 		fault, isFault := errors.AsType[*engine.DefinitionError](err)
@@ -273,7 +275,7 @@ func TestAPatchReadsTheSameHoweverItCame(t *testing.T) {
 		"in colour":        strings.ReplaceAll("\n"+patch, "\n", "\x1b[m\n\x1b[32m"),
 		"base 64":          header + "Content-Transfer-Encoding: BASE64\n\n" + inBase64,
 		"quoted-printable": header + "content-transfer-encoding: quoted-printable\n\n" + printable,
-		"in a mailbox":     "From 0 Mon Sep 17 00:00:00 2001\n" + header + "Content-Transfer-Encoding: base64\n\n" + inBase64,
+		"in a mailbox":     "From 0 Mon Sep 17 2001\n" + header + "Content-Transfer-Encoding: base64\n\n" + inBase64,
 		"attached":         header + parts + "Content-Transfer-Encoding: base64\n\n" + inBase64 + "--b--\n",
 	} {
 		got, err := engine.ReadDefinitions(text)

@@ -72,7 +72,8 @@ func (s *Set) notes() []string {
 		notes = append(notes, "A new module is taken to be built, and to be counted in MAX_LSM_COUNT.")
 	}
 	if len(s.Unset) > 0 {
-		notes = append(notes, "What needs CONFIG_"+strings.Join(s.Unset, " or CONFIG_")+" is not built, as that is not set.")
+		symbols := "CONFIG_" + strings.Join(s.Unset, " or CONFIG_")
+		notes = append(notes, "What needs "+symbols+" is not built, as that is not set.")
 	}
 	if len(s.Hooks) > len(s.RemovedHooks) {
 		notes = append(notes, "A new hook is taken to have a plain wrapper, security_NAME, that stops at the first "+

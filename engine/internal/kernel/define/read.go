@@ -222,7 +222,7 @@ func (r *reader) whyNothing() string {
 		return "this changes how callbacks are called, but no hook, module or callback. lsmlab has that change " +
 			"built in: choose the dispatch and bpf's keys, with --dispatch and --bpf-keys"
 	case r.count > 0 || len(r.homes) > 0:
-		return "nothing that is modelled changes: every hook, callback, and module's name, order and flags stay the same"
+		return "nothing that is modelled changes: hooks, callbacks, and modules' names, orders and flags stay the same"
 	}
 	return "there is no definition here: the text adds, changes and removes " +
 		"no LSM_HOOK, DEFINE_LSM, DEFINE_EARLY_LSM or LSM_HOOK_INIT"

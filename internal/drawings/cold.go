@@ -19,7 +19,7 @@ func ColdCall(r *engine.Report) Figure {
 				c.height += lane.height
 			}).Key = call.Dispatch
 		}
-	}, Wide)
+	})
 	frames := []float64{calls[0].hot, calls[1].hot, calls[0].cold, calls[1].cold}
 	slices.Sort(frames)
 	f.Clock = &Clock{Verb: "Race", Unit: "cycles", Rate: cyclesPerSecond, End: end, Still: end, Frames: frames}
@@ -99,7 +99,7 @@ func (c cause) cycles() (sum float64) {
 // draw lays the call out on a scale that reaches to end cycles.
 func (call coldCall) draw(c *canvas, end float64) {
 	const height, sumWidth = 16, 34
-	start, pitch := c.either(0, 250), c.either(38, 24)
+	start, pitch := c.either(0, 220), c.either(38, 24)
 	x := func(cycles float64) float64 { return start + (c.width-start-sumWidth)*cycles/end }
 	c.label("bold", left, Point{0, 10}, laneName(call.Lane))
 	c.label("bold", right, Point{c.width, 10}, "≈ "+whole(call.hot)+" cycles hot, "+whole(call.cold)+" cold")

@@ -9,7 +9,7 @@ import (
 
 var coldCall = &view.View{
 	Name: "cold", Title: "A cold call", Controls: []string{"cpu", "hook"}, AboutHook: true, NeedsCode: true,
-	Build: buildCold,
+	Narrow: true, Build: buildCold,
 }
 
 // buildCold shows both states whichever the scenario has, since a cold call's trace holds the hot one's too.

@@ -36,6 +36,9 @@ func buildTrack(m *view.Model) error {
 	}
 	draw(m, drawings.Track(r, o))
 	m.Data = r
+	if plain {
+		m.Sheet.Setting = view.Setting(r, view.TheMachine) // without cycles, the machine makes no difference
+	}
 	if !plain && o.Only == "" && r.Hook.Wrapper != "" {
 		m.Sheet.Add(sheet.Para(r.Verdict))
 	}

@@ -24,23 +24,53 @@ var routes = []struct {
 	contentType, has   string
 }{
 	{"GET", "/api/evaluate", "", 200, "application/json", `"slots":11`},
-	{"GET", "/api/evaluate?v=1&preset=series&cmdline=lsm=bpf", "", 200, "application/json", `"active":["capability","bpf"]`},
-	{"POST", "/api/evaluate", `{"preset":"debian-6.1","cmdline":"lsm=yama"}`, 200, "application/json", `"active":["lockdown","capability","yama"]`},
-	{"POST", "/api/evaluate", `{"config":"CONFIG_SECURITY=y\r\nCONFIG_LSM=\"yama\"\r\n"}`, 200, "application/json", `"active":["capability","yama"]`},
+	{
+		"GET", "/api/evaluate?v=1&preset=series&cmdline=lsm=bpf", "",
+		200, "application/json", `"active":["capability","bpf"]`,
+	},
+	{
+		"POST", "/api/evaluate", `{"preset":"debian-6.1","cmdline":"lsm=yama"}`,
+		200, "application/json", `"active":["lockdown","capability","yama"]`,
+	},
+	{
+		"POST", "/api/evaluate", `{"config":"CONFIG_SECURITY=y\r\nCONFIG_LSM=\"yama\"\r\n"}`,
+		200, "application/json", `"active":["capability","yama"]`,
+	},
 	{"OPTIONS", "/api/evaluate", "", 204, "", ""},
 	{"GET", "/api/figure.svg?v=1&hook=capable", "", 200, "image/svg+xml", "security_capable"},
 	{"GET", "/api/figure.svg?v=1&ui.view=apparmor&ui.cores=8", "", 200, "image/svg+xml", "8 cores"},
-	{"GET", "/api/figure.svg?ui.view=order&cmdline=lsm.debug+lsm=" + hostile, "", 200, "image/svg+xml", "&lt;script&gt;"},
-	{"GET", "/api/figure.txt?v=1&preset=series&ui.view=code", "", 200, "text/plain; charset=utf-8", "call selinux_file_ioctl"},
+	{
+		"GET", "/api/figure.svg?ui.view=order&cmdline=lsm.debug+lsm=" + hostile, "",
+		200, "image/svg+xml", "&lt;script&gt;",
+	},
+	{
+		"GET", "/api/figure.txt?v=1&preset=series&ui.view=code", "",
+		200, "text/plain; charset=utf-8", "call selinux_file_ioctl",
+	},
 	{"GET", "/api/figure.json?v=1&ui.view=cost", "", 200, "application/json", `"cycles"`},
-	{"GET", "/p?v=1&preset=series&hook=capable", "", 200, "text/html; charset=utf-8", "<title>capable on Linux 6.1 · lsmlab</title>"},
-	{"GET", "/p?v=1&preset=series", "", 200, "text/html; charset=utf-8", `content="Active: capability, selinux, bpf. Static calls save`},
+	{
+		"GET", "/p?v=1&preset=series&hook=capable", "",
+		200, "text/html; charset=utf-8", "<title>capable on Linux 6.1 · lsmlab</title>",
+	},
+	{
+		"GET", "/p?v=1&preset=series", "",
+		200, "text/html; charset=utf-8", `content="Active: capability, selinux, bpf. Static calls save`,
+	},
 	{"GET", "/p?cmdline=lsm=" + hostile, "", 200, "text/html; charset=utf-8", "%3Cscript%3E"},
 	{"GET", "/p?v=1", "", 200, "text/html; charset=utf-8", `/preview.png"><meta property="og:image:alt"`},
-	{"GET", "/api/oembed?maxwidth=500&url=SITE" + url.QueryEscape("playground/#v=1&preset=series"), "", 200, "application/json", `"width":500`},
-	{"GET", "/api/oembed?url=SITE" + url.QueryEscape("p?v=1&ui.view=order"), "", 200, "application/json", "ui.view=order"},
+	{
+		"GET", "/api/oembed?maxwidth=500&url=SITE" + url.QueryEscape("playground/#v=1&preset=series"), "",
+		200, "application/json", `"width":500`,
+	},
+	{
+		"GET", "/api/oembed?url=SITE" + url.QueryEscape("p?v=1&ui.view=order"), "",
+		200, "application/json", "ui.view=order",
+	},
 	{"GET", "/api/oembed?url=SITE" + url.QueryEscape("playground/?utm=1"), "", 200, "application/json", "iframe"},
-	{"GET", "/api/oembed?url=SITE" + url.QueryEscape("embed?utm=1#v=1&hook=capable"), "", 200, "application/json", "capable"},
+	{
+		"GET", "/api/oembed?url=SITE" + url.QueryEscape("embed?utm=1#v=1&hook=capable"), "",
+		200, "application/json", "capable",
+	},
 
 	{"GET", "/api/evaluate?preset=debain-6.1", "", 400, "application/json", `the nearest is \"debian-6.1\"`},
 	{"GET", "/api/figure.svg?ui.view=lines", "", 400, "application/json", "unknown view"},
@@ -54,7 +84,10 @@ var routes = []struct {
 	{"GET", "/api/oembed", "", 400, "application/json", "url"},
 	{"GET", "/api/oembed?url=https://other.example/playground/", "", 404, "application/json", "only this site"},
 	{"GET", "/api/oembed?url=SITElearn/", "", 404, "application/json", "only this site"},
-	{"GET", "/api/oembed?url=SITE" + url.QueryEscape("playground/#v=1&preset=debi"), "", 404, "application/json", "debi"},
+	{
+		"GET", "/api/oembed?url=SITE" + url.QueryEscape("playground/#v=1&preset=debi"), "",
+		404, "application/json", "debi",
+	},
 	{"GET", "/api/oembed?format=xml&url=SITEembed/", "", 501, "application/json", "json"},
 }
 

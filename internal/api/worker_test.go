@@ -17,7 +17,7 @@ import (
 )
 
 // startWorker builds the site and the Worker, runs them in workerd on loopback, and returns their URL.
-func startWorker(t *testing.T) string {
+func startWorker(t testing.TB) string {
 	root, dir := shared.Root(t), t.TempDir()
 	write := func(name string) func(site.Files, error) {
 		return func(files site.Files, err error) {
@@ -81,5 +81,29 @@ func TestWorker(t *testing.T) {
 	}
 	if res, body := fetch("GET", origin+"/no/such/page", ""); res.StatusCode != 404 || !strings.Contains(body, "This slot is empty") {
 		t.Errorf("a missing page gave %d %.200s", res.StatusCode, body)
+	}
+}
+
+// BenchmarkWorker times whole requests on loopback, once the Worker has started.
+func BenchmarkWorker(b *testing.B) {
+	origin := startWorker(b)
+	get := func(b *testing.B, route string) {
+		res, err := http.Get(origin + "/" + route + "?v=1&hook=file_open")
+		if err != nil {
+			b.Fatal(err)
+		}
+		defer res.Body.Close()
+		_, err = io.Copy(io.Discard, res.Body)
+		if err != nil || res.StatusCode != http.StatusOK {
+			b.Fatal(res.Status, err)
+		}
+	}
+	for _, route := range []string{"p", "api/evaluate", "api/figure.svg"} {
+		b.Run(route, func(b *testing.B) {
+			get(b, route)
+			for b.Loop() {
+				get(b, route)
+			}
+		})
 	}
 }

@@ -29,7 +29,7 @@ func (w *writer) picture(out util.BufWriter, source []byte, n ast.Node, entering
 	case err != nil:
 		return ast.WalkStop, w.errorf(line, "bad picture: %v", err)
 	case address.Scheme != "" || address.Host != "":
-		return ast.WalkStop, w.errorf(line, "a talk needs no network, so save %.80s beside it and name that file", target)
+		return ast.WalkStop, w.errorf(line, "a talk needs no network, so save %.80s beside it", target)
 	}
 	kind := pictureTypes[strings.ToLower(path.Ext(address.Path))]
 	if kind == "" {

@@ -48,7 +48,8 @@ func TestTalkCarriesItsPicturesAndTerms(t *testing.T) {
 		t.Fatal(err)
 	}
 	const link = `<a class="term" href="#term-hook" title="A question.">`
-	if want := `<p><img src="data:image/png;base64,ZG90" alt="A dot"> on ` + link + "hooks</a></p>\n"; talk.Slides[1].Body != want {
+	want := `<p><img src="data:image/png;base64,ZG90" alt="A dot"> on ` + link + "hooks</a></p>\n"
+	if talk.Slides[1].Body != want {
 		t.Errorf("got %s, want %s", talk.Slides[1].Body, want)
 	}
 	if caption := talk.Slides[2].Steps[0].Text; caption != "As a "+link+"hook</a>." {

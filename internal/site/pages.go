@@ -82,7 +82,9 @@ func chain(pages []*templates.Page) {
 }
 
 func (p *press) page(at, title, description string) *templates.Page {
-	return &templates.Page{Path: at, Title: title, Description: description, Picture: p.base.picture(), Assets: &p.assets}
+	return &templates.Page{
+		Path: at, Title: title, Description: description, Picture: p.base.picture(), Assets: &p.assets,
+	}
 }
 
 func (p *press) read(file, at string) leaf {

@@ -56,7 +56,8 @@ func (b *Book) Hook(name string) *Hook {
 func (b *Book) Coverage() string {
 	read := len(engine.Choices().Catalogs)
 	return fmt.Sprintf("Of the %d kernel trees that lsmlab has read, this reference shows %d. The other %d are "+
-		"Ubuntu's and Enterprise Linux's, which are used only for their own kernels.", read, len(b.Trees), read-len(b.Trees))
+		"Ubuntu's and Enterprise Linux's, which are used only for their own kernels.",
+		read, len(b.Trees), read-len(b.Trees))
 }
 
 // Authorship goes wherever a hook's sentences are shown.

@@ -116,8 +116,8 @@ func Aftermath(h *Hook, result int) string {
 	switch h.Epilogue {
 	case catalog.FallsBack:
 		if result == h.Rule.Initial {
-			return catalog.Value(result) + " means that no module answered, so the wrapper falls back to cap_" + h.Name +
-				", which demands CAP_SYS_ADMIN for security.* attributes."
+			return catalog.Value(result) + " means that no module answered, so the wrapper falls back to cap_" +
+				h.Name + ", which demands CAP_SYS_ADMIN for security.* attributes."
 		}
 		if result == 0 {
 			return "Any answer replaces the wrapper's fallback, so cap_" + h.Name +

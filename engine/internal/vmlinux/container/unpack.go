@@ -100,7 +100,7 @@ func explain(err error, format, around string) error {
 	case errors.Is(err, errNoDecoder):
 		return fmt.Errorf("this is compressed with %s, which lsmlab cannot undo; %s", format, advice)
 	case errors.Is(err, xz.ErrOptions):
-		return fmt.Errorf("this is compressed with xz and a filter that lsmlab cannot undo, such as arm64's; %s", advice)
+		return fmt.Errorf("this is compressed with an xz filter that lsmlab cannot undo, such as arm64's; %s", advice)
 	case errors.Is(err, xz.ErrMemlimit):
 		return fmt.Errorf("this is compressed with xz and a larger dictionary than a kernel's build uses; %s", advice)
 	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, xz.ErrBuf):

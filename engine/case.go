@@ -108,8 +108,8 @@ func caseScenario(s Scenario) cases.Scenario {
 			if err != nil {
 				return cases.Kernel{}, err
 			}
-			series := Scenario{Preset: preset.Series, Cmdline: s.Cmdline, CPU: s.CPU, Profile: s.Profile}
-			series.Dispatch = s.Dispatch
+			series := Scenario{Preset: preset.Series, Cmdline: s.Cmdline, Dispatch: s.Dispatch, Caches: s.Caches}
+			series.Machine, series.CPU, series.Profile = s.Machine, s.CPU, s.Profile
 			return caseKernel(series)
 		},
 	}

@@ -54,15 +54,6 @@ func CollectCommand() string { return paste.Collect }
 // input that cannot be used at all.
 func Check(req CheckRequest) (Diagnosis, error) { return req.check(true) }
 
-// Programs lists what people ask for by name, and that needs bpf with all that attaching needs.
-func Programs() []Choice {
-	var all []Choice
-	for _, p := range advice.Programs {
-		all = append(all, Choice{p.Name, p.Title})
-	}
-	return all
-}
-
 // check is Check. A fleet has no use for costs and scenarios, which take most of the time.
 func (req CheckRequest) check(isAlone bool) (Diagnosis, error) {
 	p, q, err := req.question()
@@ -193,7 +184,7 @@ func (s Scenario) giveExact(p *paste.Paste, q *advice.Question) error {
 	if s.Image == nil {
 		return nil
 	}
-	amendment, err := s.amendment()
+	amendment, err := s.recipe().Amendment()
 	p.Build.Origin = "the image of " + s.Image.Release
 	q.Exact.Doubts, q.Exact.Cmdline = extract.Doubts(s.Image, amendment), s.Image.Cmdline
 	q.Exact.Contradictions = extract.Contradictions(s.Image, amendment)

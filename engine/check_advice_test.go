@@ -41,20 +41,3 @@ func TestCostSpansTheCPUs(t *testing.T) {
 		}
 	}
 }
-
-func TestOnlyTheMovedNameMoves(t *testing.T) {
-	const typed = "lockdown,yama,Typo,integrity,apparmor,selinux,tomoyo,bpf"
-	s := engine.Scenario{Cmdline: "quiet lsm=" + typed}
-	for want, edit := range map[string]func() (engine.Scenario, error){
-		"lockdown,bpf,yama,Typo,integrity,apparmor,selinux,tomoyo":          func() (engine.Scenario, error) { return s.WithMoved("bpf", "yama") },
-		"lockdown,yama,Typo,integrity,tomoyo,apparmor,selinux,bpf":          func() (engine.Scenario, error) { return s.WithMoved("apparmor", "tomoyo") },
-		"lockdown,yama,Typo,integrity,selinux,apparmor,tomoyo,bpf":          func() (engine.Scenario, error) { return s.WithStarted("selinux") },
-		"landlock,lockdown,yama,Typo,integrity,apparmor,selinux,tomoyo,bpf": func() (engine.Scenario, error) { return s.WithStarted("landlock") },
-		"lockdown,Typo,integrity,apparmor,selinux,tomoyo,bpf":               func() (engine.Scenario, error) { return s.WithStopped("yama") },
-	} {
-		got, err := edit()
-		if err != nil || got.Cmdline != "quiet lsm="+want {
-			t.Errorf("got %q, %v; want %s", got.Cmdline, err, want)
-		}
-	}
-}

@@ -9,15 +9,6 @@ import (
 	"github.com/lsmlab/lsmlab/engine/internal/check/steps"
 )
 
-// Systems lists the ways of setting the command line that [Check] has steps for.
-func Systems() []Choice {
-	var all []Choice
-	for _, s := range steps.All() {
-		all = append(all, Choice{s.Name, s.Title})
-	}
-	return all
-}
-
 // machineOf surveys what the input shows of how the machine boots.
 func (req CheckRequest) machineOf(p *paste.Paste, a *advice.Answer) steps.Machine {
 	clues := steps.Clues{

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lsmlab/lsmlab/engine/internal/kernel/build"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/define"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/dispatch"
 )
@@ -84,18 +83,6 @@ func (s Scenario) definedSource() string {
 		return ""
 	}
 	return set.String()
-}
-
-// extend adds the definitions, if there are any, to a build.
-func (s Scenario) extend(b *build.Build) error {
-	if len(s.Define) == 0 {
-		return nil
-	}
-	set, err := define.Read(s.Define, s.Config)
-	if err != nil {
-		return publicError(err)
-	}
-	return publicError(set.Apply(b))
 }
 
 // outOfSlots refuses definitions that give a hook more callbacks than slots, as the kernel does by a panic.

@@ -167,17 +167,6 @@ func sentence(err error) string {
 	return strings.ToUpper(s[:1]) + s[1:] + "."
 }
 
-func describeHook(h *catalog.Hook) Hook {
-	d := Hook{
-		Name: h.Name, Wrapper: h.Wrapper, Type: "void", Params: slices.Clone(h.Params), Guard: slices.Clone(h.Guard),
-		Rule: h.Rule.String(), OwnLoop: h.OwnLoop, Attach: string(h.Attach),
-	}
-	if !h.Void {
-		d.Type, d.Default = "int", catalog.Value(h.Default)
-	}
-	return d
-}
-
 // lane describes a hook's slots, and one call of it.
 func (k *kernel) lane(t *dispatch.Table, h *dispatch.Hook) Lane {
 	returns := dispatch.Returns(k.scenario.Return)
@@ -233,3 +222,5 @@ func callNotes(h *dispatch.Hook, returns dispatch.Returns, out dispatch.Outcome)
 	}
 	return notes
 }
+
+func describeHook(h *catalog.Hook) Hook { return Hook(h.Describe()) }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/engine/aid"
 )
 
 func TestErrors(t *testing.T) {
@@ -76,25 +77,6 @@ func TestWhatTheReportSays(t *testing.T) {
 	}
 }
 
-func TestWithSymbolForgetsWhatNoLongerMatters(t *testing.T) {
-	var s engine.Scenario
-	for _, c := range [][3]string{
-		{"SECURITY_SMACK", "y", "SECURITY_SMACK=y"},
-		{"SECURITY_YAMA", "y", "SECURITY_SMACK=y"},
-		{"INTEGRITY", "n", "SECURITY_SMACK=y INTEGRITY=n"},
-		{"SECURITY_SMACK", "n", "INTEGRITY=n"},
-		{"INTEGRITY", "y", ""}, // switched straight back, it brings ima and evm with it
-		{"INTEGRITY", "n", "INTEGRITY=n"},
-		{"SECURITY_YAMA", "n", "INTEGRITY=n SECURITY_YAMA=n"},
-		{"INTEGRITY", "y", "INTEGRITY=n SECURITY_YAMA=n INTEGRITY=y"}, // now they stay off
-	} {
-		var err error
-		if s, err = s.WithSymbol(c[0], c[1]); err != nil || strings.Join(s.Set, " ") != c[2] {
-			t.Fatalf("%s=%s: %q, %v", c[0], c[1], s.Set, err)
-		}
-	}
-}
-
 func TestOffersOnlyWhatTheReleaseHas(t *testing.T) {
 	const backport = "# Linux/x86 4.18.0 Kernel Configuration\nCONFIG_LSM=\"yama,bpf\""
 	for _, c := range []struct {
@@ -118,8 +100,8 @@ func TestOffersOnlyWhatTheReleaseHas(t *testing.T) {
 }
 
 func TestReference(t *testing.T) {
-	all := engine.Reference()
-	history := all[slices.IndexFunc(all, func(h engine.HookHistory) bool { return h.Name == "vm_enough_memory" })].Releases
+	all := aid.Reference()
+	history := all[slices.IndexFunc(all, func(h aid.HookHistory) bool { return h.Name == "vm_enough_memory" })].Releases
 	first, last := history[0], history[len(history)-1]
 	equal(t, "defaults", []string{first.Release, first.Default, last.Release, last.Default}, []string{"5.10", "1", "7.3", "0"})
 	equal(t, "first callback", last.Callbacks[0].Callback, "cap_vm_enough_memory")

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/engine/aid"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/kconfig"
 )
 
@@ -35,7 +36,7 @@ func checkConfig(t *testing.T, data []byte) {
 		}
 		return
 	}
-	text, _ := engine.ReadText(data)
+	text, _ := aid.ReadText(data)
 	if essence(t, engine.Scenario{Config: text, Cmdline: s.Cmdline}) != essence(t, s) {
 		t.Fatalf("the reduction %q gives another report", reduced)
 	}
@@ -94,7 +95,7 @@ func FuzzCmdline(f *testing.F) {
 		}
 		s := engine.Scenario{Cmdline: line, Kernel: map[bool]string{true: "7.1"}[newest]}
 		sameThroughALink(t, s)
-		equal(t, "the list in force", evaluate(t, s.WithList([]string{"yama", "bpf"})).Order.List, "yama,bpf")
+		equal(t, "the list in force", evaluate(t, aid.WithList(s, []string{"yama", "bpf"})).Order.List, "yama,bpf")
 	})
 }
 

@@ -1,7 +1,7 @@
 package engine_test
 
 import (
-	"encoding/json"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -9,24 +9,35 @@ import (
 	"github.com/lsmlab/lsmlab/internal/shared"
 )
 
-// Whole reports, so that a change to any field shows in review.
+// Each report is told from its modules to its cost, so that a change anywhere in the chain shows in review.
 func TestGoldenReports(t *testing.T) {
-	for name, s := range map[string]engine.Scenario{
-		"default": {},
-		"refusal": {Preset: "debian-6.1", Hook: "file_open", CPU: "skylake", Return: map[string]int{"apparmor": -13}},
-		"series":  {Preset: "series", BPFKeys: "on-attach", Do: []string{"attach file_ioctl -1"}, Syntax: "intel"},
-		"loop":    {Preset: "fedora-43", Hook: "vm_enough_memory", CPU: "icelake", Cmdline: "lsm=bpf,selinux,typo lsm.debug"},
+	var b strings.Builder
+	for _, s := range []engine.Scenario{
+		{},
+		{Preset: "debian-6.1", Hook: "file_open", CPU: "skylake", Return: map[string]int{"apparmor": -13}},
+		{Preset: "series", BPFKeys: "on-attach", Do: []string{"attach file_ioctl -1"}, CPU: "zen5", Caches: engine.Cold},
+		{Preset: "fedora-43", Hook: "vm_enough_memory", CPU: "icelake", Cmdline: "lsm=bpf,selinux,typo"},
 	} {
-		r, err := engine.Evaluate(s)
-		if err != nil {
-			t.Fatalf("%s: %v", name, err)
+		r := evaluate(t, s)
+		fmt.Fprintf(&b, "# %s\nactive: %s\n", s.Link(), strings.Join(r.Active, ","))
+		fmt.Fprintf(&b, "%s: %s\n", r.Mitigations.CPU, r.Mitigations.Summary)
+		for _, sentence := range append(r.Order.Remarks, r.Verdict) {
+			fmt.Fprintln(&b, sentence)
 		}
-		data, err := json.Marshal(r)
-		if err != nil {
-			t.Fatal(err)
-		}
-		// One object a line is short enough to commit, and still shows in a diff.
-		text := strings.NewReplacer("},{", "},\n{", `],"`, "],\n\"").Replace(string(data))
-		shared.Golden(t, "testdata/reports/"+name+".json", text+"\n")
+		tell(&b, r.Lane())
 	}
+	shared.Golden(t, "testdata/reports.txt", b.String())
+}
+
+// tell writes one call of a hook: its events in order, and then its sum.
+func tell(b *strings.Builder, l *engine.Lane) {
+	fmt.Fprintf(b, "%s, after %d patches: ran %v, skipped %v\n", l.Dispatch, len(l.Code.Patches), l.Call.Ran, l.Call.Skipped)
+	for _, m := range l.Code.Moments {
+		fmt.Fprintf(b, "%8.2f  %s\n", m.Cycles, m.Sentence)
+	}
+	c := l.Code.Cost
+	for _, term := range c.Terms {
+		fmt.Fprintf(b, "%8d × %s at %v\n", term.Count, term.Event, term.Price.Cycles)
+	}
+	fmt.Fprintf(b, "%8.2f  in all, from %v to %v, %s\n\n", c.Cycles, c.Low, c.High, c.Basis)
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/order"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/preset"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/release"
+	"github.com/lsmlab/lsmlab/engine/internal/recipe"
 	"github.com/lsmlab/lsmlab/engine/internal/vmlinux/extract"
 )
 
@@ -67,6 +68,19 @@ func boot(s Scenario) (*kernel, error) {
 		return nil, err
 	}
 	return k, nil
+}
+
+// configure returns the scenario's build.
+func configure(s Scenario) (*build.Build, error) {
+	b, err := s.recipe().Build()
+	return b, publicError(err)
+}
+
+func (s Scenario) recipe() recipe.Recipe {
+	return recipe.Recipe{
+		Preset: s.Preset, Config: s.Config, Kernel: s.Kernel, Machine: s.Machine,
+		Set: s.Set, Define: s.Define, Image: s.Image,
+	}
 }
 
 // newKernel settles all that comes before the kernel's first instruction.

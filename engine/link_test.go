@@ -101,15 +101,16 @@ func TestRandomLinksRoundTrip(t *testing.T) {
 
 func TestProfileInALink(t *testing.T) {
 	s := engine.Scenario{Profile: readProfile(t)}
-	s.Profile.Version, s.Profile.Machine = 2, "zen3 spectre_v2=eibrs"
-	s.Profile.Nanoseconds = map[string]float64{"ioctl": 250, "fstat": 351.5}
+	s.Profile.Machine, s.Profile.Nanoseconds = "zen3 spectre_v2=eibrs", map[string]float64{"ioctl": 333}
 	back, problems := engine.ParseLink(s.Link())
-	for event, price := range s.Profile.Prices {
-		price.Source = "from the profile in this link"
-		s.Profile.Prices[event] = price
-	}
-	equal(t, "profile", back.Profile, s.Profile)
 	equal(t, "problems", problems, nil)
+	equal(t, "the machine", machineOf(t, back), "A made-up CPU: plain calls, safe RET")
+	equal(t, "the cost", evaluate(t, back).Static.Code.Cost.Estimate, evaluate(t, s).Static.Code.Cost.Estimate)
+
+	all, err := engine.Workloads(back, "ioctl", "fstat")
+	if err != nil || all[0].Nanoseconds != 333 || !all[0].Measured || all[1].Measured {
+		t.Errorf("only ioctl was timed, but the operations are %+v, %v", all, err)
+	}
 }
 
 func TestLinksOfRealConfigs(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"github.com/lsmlab/lsmlab/engine/internal/check/paste"
 	"github.com/lsmlab/lsmlab/engine/internal/cost"
 	"github.com/lsmlab/lsmlab/engine/internal/input"
-	"github.com/lsmlab/lsmlab/engine/internal/kernel/kconfig"
+	"github.com/lsmlab/lsmlab/engine/internal/kernel/cmdline"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/release"
 	"github.com/lsmlab/lsmlab/engine/internal/machine"
 )
@@ -71,20 +71,10 @@ func bootIn(f *paste.Facts) (s Scenario) {
 	if v, ok := release.Parse(f.Uname); ok {
 		s.Kernel = v.String()
 	}
-	if f.Observed != nil {
-		return s.WithList(f.Observed.Names) // or else the default build's own modules would start
+	if f.Observed != nil { // or else the default build's own modules would start
+		s.Cmdline = cmdline.Parse(s.Cmdline).With("lsm", strings.Join(f.Observed.Names, ","))
 	}
 	return s
-}
-
-// fillGaps adds to a fragment of a config what the machine's mitigations prove, since vendors backport them.
-func (s Scenario) fillGaps(config *kconfig.Config) {
-	m, _ := machine.Parse(s.Machine) // boot reports what is wrong with it
-	for _, symbol := range m.Proves() {
-		if !config.Known(symbol) {
-			config.Values[symbol] = "y"
-		}
-	}
 }
 
 // profile returns the scenario's prices, with the features that its kernel is shown.

@@ -111,7 +111,7 @@ type Hook struct {
 	Guard   []string `json:"guard,omitempty"` // symbols that it needs
 	Rule    string   `json:"rule"`            // how results combine
 	OwnLoop bool     `json:"own_loop"`        // it keeps its indirect calls in either design
-	Attach  string   `json:"-"`               // what a BPF program on it may return: one of the Attach constants
+	Attach  string   `json:"attach"`          // what a BPF program on it may return: one of the Attach constants
 }
 
 // What a BPF program on a hook may return.

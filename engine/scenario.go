@@ -1,21 +1,12 @@
-// Package engine models how Linux orders and calls its security modules:
-//
-//	config + command line → order → bind → emit → patch → run → price
-//
-// [Evaluate] takes a [Scenario] through that chain and returns a [Report]. Every
-// function here is pure and safe for concurrent use; none knows of files,
-// networks or browsers.
 package engine
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/lsmlab/lsmlab/engine/internal/cost"
 	"github.com/lsmlab/lsmlab/engine/internal/input"
 	"github.com/lsmlab/lsmlab/engine/internal/input/limit"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/catalog"
-	"github.com/lsmlab/lsmlab/engine/internal/kernel/cmdline"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/kconfig"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/preset"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/release"
@@ -68,9 +59,6 @@ const (
 
 const defaultHook = "file_ioctl"
 
-// ReadText returns a file's text, whatever its compression, encoding and line ends.
-func ReadText(data []byte) (string, error) { return input.Text(data) }
-
 // ReadConfig reads a config file, gzipped or not and however it was saved, and
 // returns the few dozen lines that matter, for [Scenario.Config].
 func ReadConfig(data []byte) (string, error) {
@@ -116,39 +104,4 @@ func Choices() Options {
 		o.Releases = append(o.Releases, v.String())
 	}
 	return o
-}
-
-// WithList returns the scenario with lsm= set to the given modules, and the rest of its command line kept.
-func (s Scenario) WithList(modules []string) Scenario {
-	s.Cmdline = cmdline.Parse(s.Cmdline).With("lsm", strings.Join(modules, ","))
-	return s
-}
-
-// WithSymbol returns the scenario with one more entry in Set, less the entries that no longer matter.
-func (s Scenario) WithSymbol(symbol, value string) (Scenario, error) {
-	// Switching back at once restores what depended on the symbol, as in menuconfig.
-	if last := len(s.Set) - 1; last >= 0 && sameSymbol(symbol, s.Set[last]) {
-		s.Set = s.Set[:last]
-	}
-	s.Set = append(slices.Clone(s.Set), symbol+"="+value)
-	want, err := configure(s)
-	if err != nil {
-		return Scenario{}, err
-	}
-	// Try whole symbols first: switching one on and then off leaves nothing to say.
-	for _, same := range []func(a, b string) bool{sameSymbol, func(a, b string) bool { return a == b }} {
-		for _, entry := range slices.Clone(s.Set) {
-			trial := s
-			trial.Set = slices.DeleteFunc(slices.Clone(s.Set), func(e string) bool { return same(e, entry) })
-			if got, err := configure(trial); err == nil && got.Config.String() == want.Config.String() {
-				s = trial
-			}
-		}
-	}
-	return s, nil
-}
-
-func sameSymbol(a, b string) bool {
-	a, _, _ = strings.Cut(a, "=")
-	return strings.HasPrefix(b, a+"=")
 }

@@ -12,7 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"strings"
 
-	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/engine/aid"
 	"github.com/lsmlab/lsmlab/internal/figure"
 	"github.com/lsmlab/lsmlab/internal/reference"
 )
@@ -498,7 +498,7 @@ func releaseTable(p *Page, b *reference.Book, h *reference.Hook) templ.Component
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = releaseRow("BPF may sleep", h, func(r *engine.HookRelease) bool { return r.Sleepable }).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = releaseRow("BPF may sleep", h, func(r *aid.HookRelease) bool { return r.Sleepable }).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -510,13 +510,13 @@ func releaseTable(p *Page, b *reference.Book, h *reference.Hook) templ.Component
 	})
 }
 
-func mayAttach(r *engine.HookRelease) bool { return r.Attach != "refused" }
+func mayAttach(r *aid.HookRelease) bool { return r.Attach != "refused" }
 
-func inPlayground(p *Page, r engine.HookRelease) string {
+func inPlayground(p *Page, r aid.HookRelease) string {
 	return p.Root() + "playground/#" + reference.Link(r)
 }
 
-func releaseRow(title string, h *reference.Hook, holds func(*engine.HookRelease) bool) templ.Component {
+func releaseRow(title string, h *reference.Hook, holds func(*aid.HookRelease) bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/engine/aid"
 	"github.com/lsmlab/lsmlab/internal/answer"
 	"github.com/lsmlab/lsmlab/internal/sheet"
 	"github.com/lsmlab/lsmlab/internal/text"
@@ -171,7 +172,7 @@ func (c *cli) readInput(path string) (engine.Input, *engine.Image, error) {
 		name = "stdin"
 	}
 	data, err := c.read(path)
-	if err != nil || !engine.IsImage(data) {
+	if err != nil || !aid.IsImage(data) {
 		return engine.Input{Name: name, Data: data}, nil, err
 	}
 	var image *engine.Image

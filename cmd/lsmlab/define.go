@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/engine/aid"
 )
 
 // A source is a file of definitions, and its place in a scenario's list of texts.
@@ -25,7 +26,7 @@ func (c *cli) addDefinitions(texts, paths []string) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		text, err := engine.ReadText(data)
+		text, err := aid.ReadText(data)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
@@ -41,7 +42,7 @@ func configFor(data []byte, hasDefinitions bool) (string, error) {
 	if err != nil || !hasDefinitions {
 		return reduced, err
 	}
-	return engine.ReadText(data)
+	return aid.ReadText(data)
 }
 
 // placed returns an error's message, with a fault in a definition placed in its file as a compiler would.

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/engine/aid"
 )
 
 // rewindable lets standard input be read once for each side. It returns the function that goes back to its start.
@@ -64,12 +65,12 @@ func (c *cli) sideFile(path string) (s engine.Scenario, err error) {
 		r = f
 	}
 	// A pipe can be read only once, so what tells the two apart is kept.
-	head, err := io.ReadAll(io.LimitReader(r, engine.ImageHead))
+	head, err := io.ReadAll(io.LimitReader(r, aid.ImageHead))
 	if err != nil {
 		return s, err
 	}
 	whole := io.MultiReader(bytes.NewReader(head), r)
-	if engine.IsImage(head) {
+	if aid.IsImage(head) {
 		info, err := os.Stat(path)
 		if err == nil && info.Mode().IsRegular() {
 			whole = r // which is then read in parts

@@ -9,6 +9,7 @@ import (
 	"os"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/engine/aid"
 	"github.com/lsmlab/lsmlab/engine/kernelimage"
 )
 
@@ -49,14 +50,14 @@ func seekable(r io.Reader) (io.ReaderAt, int64, error) {
 			return f, info.Size(), nil
 		}
 	}
-	data := make([]byte, engine.ImageHead)
+	data := make([]byte, aid.ImageHead)
 	n, err := io.ReadFull(r, data)
 	if err != nil && err != io.EOF && err != io.ErrUnexpectedEOF {
 		return nil, 0, err
 	}
 	whole := bytes.NewBuffer(data[:n])
 	// The first bytes are enough to refuse anything else, however long it goes on.
-	if engine.IsImage(data[:n]) {
+	if aid.IsImage(data[:n]) {
 		_, err = whole.ReadFrom(io.LimitReader(r, kernelimage.MaxSize))
 		if err != nil {
 			return nil, 0, err

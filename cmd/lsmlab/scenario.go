@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/engine/aid"
 )
 
 // repeated is a flag that may be given many times.
@@ -119,7 +120,7 @@ func (c *cli) setBuild(s *engine.Scenario, preset, path, image string) error {
 		if err != nil {
 			return err
 		}
-		if engine.IsImage(data) && c.opensAsImage(path) {
+		if aid.IsImage(data) && c.opensAsImage(path) {
 			return fmt.Errorf("%s is a kernel image and no config; give it to --image", path)
 		}
 		s.Preset = ""

@@ -5,13 +5,11 @@ import (
 	"github.com/lsmlab/lsmlab/engine/internal/code/x86/emit"
 	"github.com/lsmlab/lsmlab/engine/internal/cost"
 	"github.com/lsmlab/lsmlab/engine/internal/cost/meter"
-	"github.com/lsmlab/lsmlab/engine/internal/kernel/build"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/cmdline"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/dispatch"
-	"github.com/lsmlab/lsmlab/engine/internal/kernel/kconfig"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/mitigation"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/order"
-	"github.com/lsmlab/lsmlab/engine/internal/kernel/preset"
+	"github.com/lsmlab/lsmlab/engine/internal/recipe"
 )
 
 // A shape is a hook with some number of empty callbacks.
@@ -89,15 +87,7 @@ func loadProbes(memory []byte, address uint64) ([]probe, error) {
 
 // boot binds a preset's hooks in its own design.
 func boot(name string) (meter.Meter, *dispatch.Table, error) {
-	text, err := preset.Config(name)
-	if err != nil {
-		return meter.Meter{}, nil, err
-	}
-	config, err := kconfig.Parse(text)
-	if err != nil {
-		return meter.Meter{}, nil, err
-	}
-	b, err := build.Resolve(config, "")
+	b, err := recipe.Recipe{Preset: name}.Build()
 	if err != nil {
 		return meter.Meter{}, nil, err
 	}

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/engine/aid"
 	"github.com/lsmlab/lsmlab/engine/kernelimage"
 	"github.com/lsmlab/lsmlab/internal/imagetest"
 )
@@ -124,7 +125,7 @@ func FuzzContainers(f *testing.F) {
 	f.Add(imagetest.EFI(imagetest.Section{Name: ".linux", Data: header}, imagetest.Section{Name: ".cmdline"}))
 	f.Add(imagetest.Kernel{ARM64: true}.Image()[:128])
 	f.Fuzz(func(t *testing.T, file []byte) {
-		engine.IsImage(file)
+		aid.IsImage(file)
 		survives(t, file)
 	})
 }

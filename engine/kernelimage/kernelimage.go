@@ -34,5 +34,5 @@ func Read(file io.ReaderAt, size int64, progress func(share float64)) (*extract.
 	return vmlinux.Read(kernel)
 }
 
-// Pack writes the whole of an image, code included, for engine.UnpackImage in another program of the same version.
+// Pack writes the whole of an image, code included, for aid.UnpackImage in another program of the same version.
 func Pack(image *extract.Image) []byte { return extract.Pack(image) }

@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/engine/aid"
 	"github.com/lsmlab/lsmlab/internal/figure"
 	"github.com/lsmlab/lsmlab/internal/view"
 	"github.com/lsmlab/lsmlab/internal/widget"
@@ -122,7 +123,7 @@ func evaluateBody(r *http.Request) (string, string, error) {
 	} else if len(body) > engine.MaxRequest {
 		return "", "", errTooLarge
 	}
-	scenario, err := engine.ReadText(body)
+	scenario, err := aid.ReadText(body)
 	if err != nil {
 		return "", "", fmt.Errorf("the body is not a scenario in JSON: %w", err)
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/engine/aid"
 	"github.com/lsmlab/lsmlab/internal/drawings"
 	"github.com/lsmlab/lsmlab/internal/figure"
 	"github.com/lsmlab/lsmlab/internal/sheet"
@@ -165,7 +166,7 @@ func firedNumbers(s engine.Scenario) (map[string]string, error) {
 func purposes() map[string]string {
 	sentences := map[string]string{}
 	for _, module := range modules {
-		sentences[module] = engine.ModulePurpose(module)
+		sentences[module] = aid.ModulePurpose(module)
 	}
 	return sentences
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/engine/aid"
 )
 
 const listed = `$$(".entries > li > :first-child").map(e => e.textContent.trim().split(" ")[0])`
@@ -28,7 +28,7 @@ func TestHookSearchAgreesWithTheEngine(t *testing.T) {
 		b.set("[data-search]", query)
 		got := eval[[]string](b, listed)
 		var want []string
-		for _, entry := range engine.SearchHooks(query, "") {
+		for _, entry := range aid.SearchHooks(query, "") {
 			want = append(want, entry.Name)
 		}
 		if len(got) == 0 || got[0] != first || !slices.Equal(slices.Sorted(slices.Values(got)), want) {

@@ -9,15 +9,16 @@ import (
 	"testing"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/engine/aid"
 )
 
 func TestJourneyAgreesWithItsReport(t *testing.T) {
 	eachReport(t, 40, func(t *testing.T, r *engine.Report) {
-		calls, err := engine.SystemCalls(r.Scenario)
+		calls, err := aid.SystemCalls(r.Scenario)
 		if err != nil {
 			t.Fatal(err)
 		}
-		hooks := calls[slices.IndexFunc(calls, func(c engine.SystemCall) bool { return c.Name == "execve" })].Hooks
+		hooks := calls[slices.IndexFunc(calls, func(c aid.SystemCall) bool { return c.Name == "execve" })].Hooks
 		var asked, seen []string
 		fired := 0
 		for _, hook := range hooks {

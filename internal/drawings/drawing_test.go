@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/engine/aid"
 )
 
 func pick[T any](random *rand.Rand, from []T) T { return from[random.IntN(len(from))] }
@@ -36,7 +37,7 @@ func eachReport(t *testing.T, count int, try func(*testing.T, *engine.Report)) {
 		if random.IntN(2) == 0 {
 			names := slices.Clone(choices.Modules)
 			random.Shuffle(len(names), func(i, j int) { names[i], names[j] = names[j], names[i] })
-			s = s.WithList(names[:random.IntN(len(names))])
+			s = aid.WithList(s, names[:random.IntN(len(names))])
 		}
 		hooks := evaluate(t, s).Hooks
 		s.Hook = pick(random, slices.Sorted(maps.Keys(hooks)))

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/engine/aid"
 )
 
 // longestLine is how many names of a list are drawn.
@@ -64,7 +65,7 @@ var fates = map[string]string{
 
 // withNames is the edit that makes these names the list.
 func (l lineup) withNames(names []string) string {
-	return "cmdline=" + url.QueryEscape(l.Scenario.WithList(names).Cmdline)
+	return "cmdline=" + url.QueryEscape(aid.WithList(l.Scenario, names).Cmdline)
 }
 
 func (l lineup) moved(place, to int) string {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/engine/aid"
 	"github.com/lsmlab/lsmlab/internal/answer"
 	"github.com/lsmlab/lsmlab/internal/sheet"
 	"github.com/lsmlab/lsmlab/internal/view"
@@ -17,7 +18,7 @@ var check = &view.View{
 	Params:  []view.Parameter{buildParam, addParam, removeParam, readingsParam, stepsParam, eachParam},
 	Fields: view.Fields{
 		"build":  view.One(buildField),
-		"add":    moduleField(addParam, engine.Programs()),
+		"add":    moduleField(addParam, aid.Programs()),
 		"remove": moduleField(removeParam, nil),
 		"steps":  view.One(stepsField),
 		"each":   view.One(eachField),
@@ -223,7 +224,7 @@ func buildField(m *view.Model) view.Control {
 }
 
 func stepsField(m *view.Model) view.Control {
-	return view.Menu("ui.steps", "Steps for", stepsParam.Of(m.State), view.Choices("", "From the input"), engine.Systems())
+	return view.Menu("ui.steps", "Steps for", stepsParam.Of(m.State), view.Choices("", "From the input"), aid.Systems())
 }
 
 // eachField shows how the input was taken, whether the user said so or not.

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/engine/aid"
 	"github.com/lsmlab/lsmlab/internal/view"
 )
 
@@ -44,7 +45,7 @@ func addFiles(s view.State, e view.Edit) (view.State, error) {
 
 // addImage lists the image whose extract the page's reader has sent. A check needs its facts, and not its code.
 func addImage(s view.State, e view.Edit) (view.State, error) {
-	image, err := engine.UnpackImage(e.Data)
+	image, err := aid.UnpackImage(e.Data)
 	if err != nil {
 		return s, err
 	}
@@ -58,7 +59,7 @@ func readFile(name string, data []byte) view.File {
 		f.Profile = profile
 		return f
 	}
-	f.Text, err = engine.ReadText(data)
+	f.Text, err = aid.ReadText(data)
 	if err == nil {
 		f.States, err = subjectsOf(f)
 	}

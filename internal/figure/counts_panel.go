@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/engine/aid"
 	"github.com/lsmlab/lsmlab/internal/sheet"
 	"github.com/lsmlab/lsmlab/internal/view"
 )
@@ -71,7 +72,7 @@ func pasteCounts(s view.State, e view.Edit) (view.State, error) {
 		return s, err
 	}
 	if isFile {
-		e.Value, _ = engine.ReadText(e.Data)
+		e.Value, _ = aid.ReadText(e.Data)
 		s = workloadParam.With(s.WithoutDraft(countsParam.FieldName()), measured)
 	}
 	return countsParam.With(s.Park(countsAsPasted, e.Value), tidy), nil

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/engine/aid"
 	"github.com/lsmlab/lsmlab/internal/sheet"
 	"github.com/lsmlab/lsmlab/internal/view"
 )
@@ -55,7 +56,7 @@ type HookSearch struct {
 }
 
 // FindHooks searches a kernel's hooks, and orders them by one of Sorts. It finds those whose name or running modules
-// contain every word of the query. If there are none, it finds those that engine.SearchHooks does.
+// contain every word of the query. If there are none, it finds those that aid.SearchHooks does.
 func FindHooks(r *engine.Report, all []engine.HookCost, query, sort string) HookSearch {
 	words := strings.Fields(strings.ToLower(query))
 	isNamed := func(h engine.HookCost) bool {
@@ -65,7 +66,7 @@ func FindHooks(r *engine.Report, all []engine.HookCost, query, sort string) Hook
 	s := HookSearch{Found: slices.DeleteFunc(slices.Clone(all), func(h engine.HookCost) bool { return !isNamed(h) })}
 	if len(words) > 0 {
 		anyNamed := len(s.Found) > 0
-		for _, entry := range engine.SearchHooks(query, r.Kernel.Catalog) {
+		for _, entry := range aid.SearchHooks(query, r.Kernel.Catalog) {
 			i := slices.IndexFunc(all, func(h engine.HookCost) bool { return h.Name == entry.Name })
 			switch {
 			case i < 0:

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/engine/aid"
 	"github.com/lsmlab/lsmlab/internal/drawings"
 	"github.com/lsmlab/lsmlab/internal/view"
 )
@@ -39,7 +40,7 @@ var errands = map[string]errand{
 
 // HooksFired lists the hooks that one of the syscall view's calls fires in a scenario.
 func HooksFired(s engine.Scenario, name string) ([]string, error) {
-	calls, err := engine.SystemCalls(s)
+	calls, err := aid.SystemCalls(s)
 	e := errands[name]
 	for _, c := range calls {
 		if c.Name == e.call && strings.HasPrefix(c.MadeOn, e.madeOn) {

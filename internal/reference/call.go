@@ -6,14 +6,15 @@ import (
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/engine/aid"
 )
 
 // A Call is one row of the table of system calls.
 type Call struct {
-	engine.SystemCall          // on 6.12
-	Older             []string // its hooks on 6.1
-	First             bool     // no earlier row has its name
-	Spellings         []string // of its hooks: their names and their wrappers
+	aid.SystemCall          // on 6.12
+	Older          []string // its hooks on 6.1
+	First          bool     // no earlier row has its name
+	Spellings      []string // of its hooks: their names and their wrappers
 }
 
 // A Run is a hook that fired one or more times in a row.
@@ -23,8 +24,8 @@ type Run struct {
 }
 
 func (b *Book) addCalls() error {
-	newer, err1 := engine.SystemCalls(engine.Scenario{Preset: "debian-6.12"})
-	older, err2 := engine.SystemCalls(engine.Scenario{Preset: "debian-6.1"})
+	newer, err1 := aid.SystemCalls(engine.Scenario{Preset: "debian-6.12"})
+	older, err2 := aid.SystemCalls(engine.Scenario{Preset: "debian-6.1"})
 	if err1 != nil || err2 != nil {
 		return cmp.Or(err1, err2)
 	}

@@ -4,13 +4,14 @@ import (
 	"slices"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/engine/aid"
 )
 
 // A Hook is one page of the reference.
 type Hook struct {
-	engine.HookHistory
-	Entry   engine.HookEntry
-	In      []*engine.HookRelease // parallel to Book.Trees; nil where it is absent
+	aid.HookHistory
+	Entry   aid.HookEntry
+	In      []*aid.HookRelease // parallel to Book.Trees; nil where it is absent
 	Modules []Implementer
 	Calls   []*Call // that reach it
 
@@ -23,8 +24,8 @@ type Implementer struct {
 	In []bool // parallel to Book.Trees
 }
 
-func (b *Book) newHook(history engine.HookHistory, entry engine.HookEntry) *Hook {
-	h := &Hook{HookHistory: history, Entry: entry, In: make([]*engine.HookRelease, len(b.Trees)), book: b}
+func (b *Book) newHook(history aid.HookHistory, entry aid.HookEntry) *Hook {
+	h := &Hook{HookHistory: history, Entry: entry, In: make([]*aid.HookRelease, len(b.Trees)), book: b}
 	for _, r := range slices.Backward(history.Releases) {
 		tree := slices.IndexFunc(b.Trees, func(t Tree) bool { return t.Catalog == r.Catalog })
 		h.In[tree] = &r
@@ -52,14 +53,14 @@ func (h *Hook) implementer(c engine.Callback) *Implementer {
 func (h *Hook) Path() string { return "hooks/" + h.Name + "/" }
 
 // Newest returns the hook as the newest tree that has it defines it.
-func (h *Hook) Newest() engine.HookRelease { return h.Releases[len(h.Releases)-1] }
+func (h *Hook) Newest() aid.HookRelease { return h.Releases[len(h.Releases)-1] }
 
 // IsCurrent reports whether the newest tree has the hook.
 func (h *Hook) IsCurrent() bool { return h.In[len(h.In)-1] != nil }
 
 // Nearest returns the hook as a catalog defines it, or else as the newest does.
-func (h *Hook) Nearest(catalog string) engine.HookRelease {
-	i := slices.IndexFunc(h.Releases, func(r engine.HookRelease) bool { return r.Catalog == catalog })
+func (h *Hook) Nearest(catalog string) aid.HookRelease {
+	i := slices.IndexFunc(h.Releases, func(r aid.HookRelease) bool { return r.Catalog == catalog })
 	if i < 0 {
 		return h.Newest()
 	}
@@ -85,7 +86,7 @@ func (h *Hook) SystemCalls() []string {
 }
 
 // Link is a scenario that builds the hook in one release.
-func Link(r engine.HookRelease) string {
+func Link(r aid.HookRelease) string {
 	s := engine.Scenario{Kernel: r.Release, Hook: r.Name}
 	if isUbuntu(r.Catalog) {
 		s.Preset = "ubuntu-24.04"
@@ -97,7 +98,7 @@ func Link(r engine.HookRelease) string {
 }
 
 // BPF says what a BPF program may do on a hook in one release.
-func BPF(r engine.HookRelease) string {
+func BPF(r aid.HookRelease) string {
 	in := "In " + treeName(r.Catalog)
 	if r.Attach == "refused" {
 		return in + " the verifier refuses a BPF program here."

@@ -4,17 +4,18 @@ import (
 	"slices"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/engine/aid"
 )
 
 // A Module is one page of the reference.
 type Module struct {
-	engine.ModuleHistory
+	aid.ModuleHistory
 	Where  string  // the trees that have it, in words
 	Newest string  // the newest of them
 	Hooks  []*Hook // that it implements there
 }
 
-func (b *Book) newModule(history engine.ModuleHistory) *Module {
+func (b *Book) newModule(history aid.ModuleHistory) *Module {
 	newest := history.Catalogs[len(history.Catalogs)-1]
 	m := &Module{ModuleHistory: history, Where: b.which(history.Catalogs), Newest: treeName(newest)}
 	isOwn := func(c engine.Callback) bool { return c.LSM == m.Name }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/engine/aid"
 )
 
 // A Book is the whole reference.
@@ -27,11 +28,11 @@ type Tree struct {
 // Compile makes the book.
 func Compile() (*Book, error) {
 	b := &Book{}
-	histories, modules := engine.Reference(), engine.ModuleReference()
+	histories, modules := aid.Reference(), aid.ModuleReference()
 	for _, catalog := range modules[0].Catalogs { // capability is in every one
 		b.Trees = append(b.Trees, Tree{catalog, treeName(catalog)})
 	}
-	entries := engine.SearchHooks("", "")
+	entries := aid.SearchHooks("", "")
 	for i, history := range histories {
 		b.Hooks = append(b.Hooks, b.newHook(history, entries[i]))
 	}

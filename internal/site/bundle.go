@@ -12,6 +12,7 @@ import (
 	esbuild "github.com/evanw/esbuild/pkg/api"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/engine/aid"
 	"github.com/lsmlab/lsmlab/internal/book"
 	"github.com/lsmlab/lsmlab/templates"
 )
@@ -35,7 +36,7 @@ func (b *Builder) bundle(files Files) (*bundles, error) {
 	static, err := filepath.Abs(filepath.Join(b.Source, "web", "static"))
 	define := map[string]string{
 		"MAX_INPUT":  strconv.Itoa(engine.MaxInput),
-		"IMAGE_HEAD": strconv.Itoa(engine.ImageHead),
+		"IMAGE_HEAD": strconv.Itoa(aid.ImageHead),
 	}
 	constant := func(name, value string) {
 		quoted, _ := json.Marshal(value)

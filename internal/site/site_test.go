@@ -16,7 +16,7 @@ import (
 	"testing"
 
 	"github.com/lsmlab/lsmlab"
-	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/engine/aid"
 	"github.com/lsmlab/lsmlab/internal/shared"
 )
 
@@ -102,7 +102,7 @@ func TestReferences(t *testing.T) {
 			}
 		}
 	}
-	if hooks := len(engine.Reference()); len(seen) < 2*hooks {
+	if hooks := len(aid.Reference()); len(seen) < 2*hooks {
 		t.Errorf("only %d references were found, for %d hooks", len(seen), hooks)
 	}
 }

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/engine/aid"
 	"github.com/lsmlab/lsmlab/internal/book"
 	"github.com/lsmlab/lsmlab/internal/figure"
 	"github.com/lsmlab/lsmlab/internal/view"
@@ -30,7 +30,7 @@ func ReadTalk(file string, source fs.FS) (templates.Talk, error) {
 	if err != nil {
 		return templates.Talk{}, err
 	}
-	text, err := engine.ReadText(saved)
+	text, err := aid.ReadText(saved)
 	if err != nil {
 		return templates.Talk{}, fmt.Errorf("%s: %w", file, err)
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/engine/aid"
 )
 
 // emptied is the key in State.Parked that says the editor of definitions was emptied by hand.
@@ -66,7 +67,7 @@ func (e Edit) OpensDefinitions() bool {
 }
 
 func openDefinitions(s *State, data []byte) error {
-	text, err := engine.ReadText(data)
+	text, err := aid.ReadText(data)
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/engine/aid"
 )
 
 // openFile takes a profile, definitions, a machine's own account of itself, or a config. The edit's value is its name.
@@ -33,7 +34,7 @@ func readFile(s *State, e Edit) (err error) {
 	if err == nil && machine.Machine != "" {
 		return openMachine(s, machine)
 	}
-	text, unreadable := engine.ReadText(e.Data)
+	text, unreadable := aid.ReadText(e.Data)
 	switch {
 	case unreadable != nil:
 		return unreadable
@@ -48,7 +49,7 @@ func readFile(s *State, e Edit) (err error) {
 }
 
 func isProfile(data []byte) bool {
-	text, _ := engine.ReadText(data) // whoever reads it next says why it is no text
+	text, _ := aid.ReadText(data) // whoever reads it next says why it is no text
 	return strings.HasPrefix(strings.TrimSpace(text), "{") && !strings.Contains(text, `"lscpu"`)
 }
 

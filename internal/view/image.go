@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/engine/aid"
 )
 
 // opened holds the images that were opened last. A saved state or a link has only an image's facts, so
@@ -20,7 +21,7 @@ const mostOpened = 4
 
 // openImage makes the build the image whose extract the page's reader has sent.
 func openImage(s *State, e Edit) error {
-	image, err := engine.UnpackImage(e.Data)
+	image, err := aid.UnpackImage(e.Data)
 	if err != nil {
 		return err
 	}
@@ -29,7 +30,7 @@ func openImage(s *State, e Edit) error {
 	newBuild(s)
 	s.Scenario.Image, s.Scenario.Kernel = image, ""
 	// An image that cannot be read whole asks for its config, which may have been opened first.
-	if before == nil && len(image.Gaps) > 0 && s.Scenario.IsAmendedBy(config) {
+	if before == nil && len(image.Gaps) > 0 && aid.IsAmendedBy(s.Scenario, config) {
 		s.Scenario.Config = config
 	}
 	// A line that the user typed is kept, and one that came with the image before is not.
@@ -64,7 +65,7 @@ func withCode(s engine.Scenario) engine.Scenario {
 func setConfig(s *State, data []byte) error {
 	config, err := engine.ReadConfig(data)
 	image := s.Scenario.Image
-	amends := s.Scenario.IsAmendedBy(config)
+	amends := aid.IsAmendedBy(s.Scenario, config)
 	newBuild(s)
 	s.Scenario.Config = config
 	if amends {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/engine/aid"
 	"github.com/lsmlab/lsmlab/internal/sheet"
 )
 
@@ -16,9 +17,9 @@ func reorder(s *State, e Edit) error {
 	var err error
 	switch e.Name {
 	case "start":
-		edited, err = s.Scenario.WithStarted(name)
+		edited, err = aid.WithStarted(s.Scenario, name)
 	case "stop":
-		edited, err = s.Scenario.WithStopped(name)
+		edited, err = aid.WithStopped(s.Scenario, name)
 	default:
 		edited, err = moved(s.Scenario, name, target)
 	}
@@ -29,7 +30,7 @@ func reorder(s *State, e Edit) error {
 func moved(s engine.Scenario, name, target string) (engine.Scenario, error) {
 	by, isRelative := map[string]int{"earlier": -1, "later": 1}[target]
 	if !isRelative {
-		return s.WithMoved(name, target)
+		return aid.WithMoved(s, name, target)
 	}
 	r, err := engine.Evaluate(s)
 	if err != nil {
@@ -40,5 +41,5 @@ func moved(s engine.Scenario, name, target string) (engine.Scenario, error) {
 	if from < 0 || from+by < 0 || from+by >= len(list) {
 		return s, nil
 	}
-	return s.WithMoved(name, list[from+by])
+	return aid.WithMoved(s, name, list[from+by])
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/engine/aid"
 )
 
 // scenarioEdits are the edits that change what boots, by name. Each changes a copy of the state.
@@ -138,7 +139,7 @@ func setPreset(s *State, e Edit) error {
 func setSymbol(s *State, entry string) (err error) {
 	symbol, value, _ := strings.Cut(entry, "=")
 	s.Aside.Set = nil
-	s.Scenario, err = s.Scenario.WithSymbol(symbol, value)
+	s.Scenario, err = aid.WithSymbol(s.Scenario, symbol, value)
 	return err
 }
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/a-h/templ"
 
-	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/engine/aid"
 	"github.com/lsmlab/lsmlab/internal/figure"
 	"github.com/lsmlab/lsmlab/internal/svg"
 	"github.com/lsmlab/lsmlab/internal/text"
@@ -51,7 +51,7 @@ type Response struct {
 // Handle applies a request's edits in order. One that fails is passed over, so the last good result stays.
 func Handle(req Request) (res Response) {
 	if req.Sniff {
-		return Response{IsImage: len(req.Edits) > 0 && engine.IsImage(req.Edits[0].Data)}
+		return Response{IsImage: len(req.Edits) > 0 && aid.IsImage(req.Edits[0].Data)}
 	}
 	start, err := open(req, &res)
 	if err != nil {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 
-	"github.com/lsmlab/lsmlab/engine/internal/cases/uring"
 	"github.com/lsmlab/lsmlab/engine/internal/cost/meter"
 )
 
@@ -16,7 +15,7 @@ func workUring(w *work, s Scenario) error {
 	}
 	device := w.number(
 		Param{Name: "device", Label: "Time a command takes without the hook", Unit: "ns", Min: 50, Max: 5000, Step: 1},
-		math.Round(uring.Null.Device()))
+		math.Round(nullRun.Device()))
 	modules := w.number(Param{Name: "modules", Label: "Modules on the hook", Max: 6, Step: 1}, 1)
 	design := w.choice("design", "Design", cmp.Or(s.Dispatch, "list"), "list", "static")
 	w.choice("show", "Show", "split", "split", "devices")
@@ -36,7 +35,7 @@ func workUring(w *work, s Scenario) error {
 	ghz := k.Profile.GHz
 	list := chosen.List.Cycles / ghz
 	static := chosen.Static.Cycles / ghz
-	policy := uring.Policy(measured.List.Cycles / ghz)
+	policy := policyTime(measured.List.Cycles / ghz)
 	if modules == 0 {
 		policy = 0
 	}
@@ -51,16 +50,16 @@ func workUring(w *work, s Scenario) error {
 	w.put(modelled, "saving", list-static, "ns")
 	w.put(fitted, "policy", policy, "ns")
 	w.put(fitted, "total", dispatched+policy, "ns")
-	w.put(fitted, "loss", 100*uring.Loss(dispatched+policy, device), "%")
-	w.put(fitted, "loss-list", 100*uring.Loss(list+policy, device), "%")
-	w.put(fitted, "loss-static", 100*uring.Loss(static+policy, device), "%")
+	w.put(fitted, "loss", 100*lostBandwidth(dispatched+policy, device), "%")
+	w.put(fitted, "loss-list", 100*lostBandwidth(list+policy, device), "%")
+	w.put(fitted, "loss-static", 100*lostBandwidth(static+policy, device), "%")
 
 	w.note("Published: Granados, September 2022, at 4 KiB a command. " +
 		"The hook's time is fitted to /dev/null, so only NVMe is a prediction.")
 	w.note("The thread names no CPU. Dispatch is priced on " + w.CPU + " and the series preset's Linux 6.1, " +
 		"whatever the scenario's build; policy is the rest, assuming one module on a list. " +
 		"Further modules are empty, like an idle bpf.")
-	if measured.List.Cycles/ghz > uring.Null.Hook() {
+	if measured.List.Cycles/ghz > nullRun.Hook() {
 		w.note("Here dispatch alone takes longer than the whole measured hook, " +
 			"so the measurement was not made on such a machine.")
 	}
@@ -69,16 +68,52 @@ func workUring(w *work, s Scenario) error {
 
 // compareDevices fits the hook's time to /dev/null, and tries it on NVMe.
 func compareDevices(w *work) {
-	hook, nvme := uring.Null.Hook(), uring.NVMe.Device()
-	w.put(published, "null-with", uring.Time(uring.Null.With), "ns")
-	w.put(published, "null-without", uring.Null.Device(), "ns")
+	hook, nvme := nullRun.Hook(), nvmeRun.Device()
+	w.put(published, "null-with", commandTime(nullRun.With), "ns")
+	w.put(published, "null-without", nullRun.Device(), "ns")
 	w.put(published, "null-hook", hook, "ns")
-	w.put(published, "null-loss", 100*uring.Loss(hook, uring.Null.Device()), "%")
+	w.put(published, "null-loss", 100*lostBandwidth(hook, nullRun.Device()), "%")
 	w.put(published, "nvme-without", nvme, "ns")
-	w.put(published, "nvme-hook", uring.NVMe.Hook(), "ns")
-	w.put(published, "nvme-loss", 100*uring.Loss(uring.NVMe.Hook(), nvme), "%")
+	w.put(published, "nvme-hook", nvmeRun.Hook(), "ns")
+	w.put(published, "nvme-loss", 100*lostBandwidth(nvmeRun.Hook(), nvme), "%")
 	w.put(fitted, "hook", hook, "ns")
-	w.put(modelled, "nvme-predicted-loss", 100*uring.Loss(hook, nvme), "%")
-	w.put(modelled, "nvme-predicted", uring.Bandwidth(nvme+hook)/uring.MiB, "MiB/s")
-	w.put(modelled, "nvme-miss", uring.NVMe.Hook()-hook, "ns")
+	w.put(modelled, "nvme-predicted-loss", 100*lostBandwidth(hook, nvme), "%")
+	w.put(modelled, "nvme-predicted", bandwidthOf(nvme+hook)/mebibyte, "MiB/s")
+	w.put(modelled, "nvme-miss", nvmeRun.Hook()-hook, "ns")
 }
+
+// commandSize is the size of one command, in bytes.
+const commandSize = 4096
+
+// Units of bandwidth, in bytes a second.
+const (
+	mebibyte = 1 << 20
+	gibibyte = 1 << 30
+)
+
+// A uringRun is one device's bandwidth with the uring_cmd hook and without, in bytes a second.
+type uringRun struct{ With, Without float64 }
+
+// Granados's measurements, September 2022.
+var (
+	nullRun = uringRun{30.16 * gibibyte, 40.61 * gibibyte}
+	nvmeRun = uringRun{1341 * mebibyte, 1362 * mebibyte}
+)
+
+// commandTime returns the nanoseconds from one command to the next. Many are in flight, so it is not their latency.
+func commandTime(bandwidth float64) float64 { return commandSize * 1e9 / bandwidth }
+
+// bandwidthOf is the inverse of commandTime.
+func bandwidthOf(nanoseconds float64) float64 { return commandSize * 1e9 / nanoseconds }
+
+// Device returns the nanoseconds that a command takes without the hook.
+func (r uringRun) Device() float64 { return commandTime(r.Without) }
+
+// Hook returns the nanoseconds that the hook adds.
+func (r uringRun) Hook() float64 { return commandTime(r.With) - commandTime(r.Without) }
+
+// lostBandwidth returns the fraction of bandwidth that a hook takes from a device.
+func lostBandwidth(hook, device float64) float64 { return hook / (hook + device) }
+
+// policyTime returns what is left of the measured hook once its dispatch is paid for.
+func policyTime(dispatch float64) float64 { return max(0, nullRun.Hook()-dispatch) }

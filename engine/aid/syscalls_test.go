@@ -1,14 +1,15 @@
-package engine_test
+package aid_test
 
 import (
 	"fmt"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/engine/aid"
 )
 
 func ExampleSystemCalls() {
 	for _, preset := range []string{"debian-6.12", "defconfig-6.12"} {
-		calls, _ := engine.SystemCalls(engine.Scenario{Preset: preset})
+		calls, _ := aid.SystemCalls(engine.Scenario{Preset: preset})
 		for _, c := range calls {
 			if c.Name == "fchmod" {
 				fmt.Println(preset, c.Hooks)

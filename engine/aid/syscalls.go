@@ -1,7 +1,9 @@
-package engine
+package aid
 
 import (
 	"slices"
+
+	"github.com/lsmlab/lsmlab/engine"
 
 	"github.com/lsmlab/lsmlab/engine/internal/reference"
 )
@@ -19,18 +21,18 @@ type SystemCall struct {
 
 // SystemCalls lists the traced system calls, with hooks under the names that the scenario's release gives them.
 // Hooks that its kernel does not build are left out.
-func SystemCalls(s Scenario) ([]SystemCall, error) {
-	k, err := boot(s)
+func SystemCalls(s engine.Scenario) ([]SystemCall, error) {
+	b, err := buildOf(s)
 	if err != nil {
 		return nil, err
 	}
-	calls, tracedOn := reference.Calls(k.Catalog)
+	calls, tracedOn := reference.Calls(b.Catalog)
 	var all []SystemCall
 	for _, c := range calls {
 		built := []string{}
 		for _, hook := range c.Hooks {
-			_, missing := k.table().Hook(hook)
-			if missing == nil {
+			i, exists := b.Catalog.Index(hook)
+			if exists && b.Config.On("SECURITY") && b.Config.Holds(b.Catalog.Hooks[i].Guard) {
 				built = append(built, hook)
 			}
 		}

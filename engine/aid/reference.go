@@ -1,8 +1,10 @@
-package engine
+package aid
 
 import (
 	"maps"
 	"slices"
+
+	"github.com/lsmlab/lsmlab/engine"
 
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/catalog"
 	"github.com/lsmlab/lsmlab/engine/internal/reference"
@@ -19,14 +21,11 @@ type HookHistory struct {
 
 // A HookRelease is a hook as one kernel tree defines it.
 type HookRelease struct {
-	Hook
-	Release   string     `json:"release"`
-	Catalog   string     `json:"catalog"`
-	Callbacks []Callback `json:"callbacks"` // of every module, built or not, in link order
-
-	// Attach is what a BPF program on it may return: "any", "errno" (0 or -errno) or "bool"; or else "refused".
-	Attach    string `json:"attach"`
-	Sleepable bool   `json:"sleepable"` // such a program may sleep
+	engine.Hook
+	Release   string            `json:"release"`
+	Catalog   string            `json:"catalog"`
+	Callbacks []engine.Callback `json:"callbacks"` // of every module, built or not, in link order
+	Sleepable bool              `json:"sleepable"` // a BPF program on it may sleep
 }
 
 // Reference describes every hook of every release, in order of name.
@@ -34,20 +33,19 @@ func Reference() []HookHistory {
 	byName := map[string][]HookRelease{}
 	for _, name := range catalog.Names() {
 		c := catalog.Named(name)
-		callbacks := make([][]Callback, len(c.Hooks))
+		callbacks := make([][]engine.Callback, len(c.Hooks))
 		for _, m := range c.Modules {
 			for _, r := range m.Callbacks {
-				callbacks[r.Hook] = append(callbacks[r.Hook], Callback{m.Name, r.Callback, true})
+				callbacks[r.Hook] = append(callbacks[r.Hook], engine.Callback{LSM: m.Name, Callback: r.Callback, Enabled: true})
 			}
 		}
 		for i := range c.Hooks {
 			h := &c.Hooks[i]
 			byName[h.Name] = append(byName[h.Name], HookRelease{
-				Hook:      describeHook(h),
+				Hook:      engine.Hook(h.Describe()),
 				Release:   c.Release.String(),
 				Catalog:   name,
 				Callbacks: callbacks[i],
-				Attach:    string(h.Attach),
 				Sleepable: h.Sleepable && h.Attach != catalog.AttachRefused,
 			})
 		}
@@ -105,7 +103,7 @@ type HookEntry struct {
 
 // SearchHooks finds the hooks of any release that have every word of a query, in order of name. A word may be part
 // of a hook's or a module's name, a system call, or a spelling such as security_file_open or lsm/file_open.
-// For the hooks of the catalog that is named, as in [Kernel], only its own modules count. It may be empty.
+// For the hooks of the catalog that is named, as in [engine.Kernel], only its own modules count. It may be empty.
 func SearchHooks(query, catalogName string) []HookEntry {
 	var own *catalog.Catalog
 	if slices.Contains(catalog.Every(), catalogName) {

@@ -93,7 +93,9 @@ func TestStepsFitWhatWasShown(t *testing.T) {
 			clues:  Clues{Files: files{settings(myDropIn, `GRUB_CMDLINE_LINUX="lsm=yama"`)}},
 			says:   []string{"In /etc/default/grub.d/zzz-my.cfg and any other", "had:\n    lsm=yama\n"},
 		},
-		"GRUB that may read no drop-ins": {system: "arch-grub", says: []string{"grub-mkconfig"}, never: []string{"tee"}},
+		"GRUB that may read no drop-ins": {
+			system: "arch-grub", says: []string{"grub-mkconfig"}, never: []string{"tee"},
+		},
 		"GRUB's settings have been edited": {
 			system: "ubuntu", change: pending,
 			clues: Clues{Files: files{settings(grubDefaults, `GRUB_CMDLINE_LINUX="`+addBPF.Set[0]+`"`)}},

@@ -52,7 +52,7 @@ func All() []System {
 		}},
 		{Name: cloudInit, Title: "a new cloud instance, with cloud-init", method: method{
 			where: "the user data, where runcmd sets the line with the steps for GRUB or grubby",
-			boot:  Step{Text: "Set power_state's mode to reboot, as the first boot has the old line. Launch an instance."},
+			boot:  Step{Text: "The first boot has the old line, so set power_state to reboot. Launch it."},
 		}},
 		{Name: raspberryPi, Title: "Raspberry Pi", fit: raspberryPiMethod},
 		{Name: raspiFirmware, Title: debianOnPi, fit: raspiFirmwareMethod},

@@ -368,6 +368,8 @@ func BenchmarkAwkwardDefinitions(b *testing.B) {
 		"modules":    strings.Repeat(module, 32) + fill("on "),
 		"hunks":      fill("@@ -1 +1 @@\n LSM_HOOK_INIT(a, b)\n"),
 		"files":      fill("--- a\n+++ b.c\n@@ -1 +1 @@\n+LSM\n"),
+		"slips":      fill("DEFINE_MUTEX(a)"),
+		"mails":      fill("\nFrom a\nContent-Transfer-Encoding: base64\n\nTFNN"),
 		"blank":      "LSM" + fill("\n"),
 	} {
 		b.Run(name, func(b *testing.B) {

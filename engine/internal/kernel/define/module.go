@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -78,12 +79,20 @@ func (r *reader) faultIn(m csource.Module) string {
 		return spell.Unknown("order", m.Order, orders).Error()
 	}
 	for _, flag := range m.Flags {
-		defines := func(text string) bool { return strings.Contains(text, "define "+flag) }
-		if !slices.Contains(flags, flag) && !slices.ContainsFunc(r.texts, defines) {
+		if !slices.Contains(flags, flag) && !r.ownFlags[flag] {
 			return spell.Unknown("flag", flag, flags).Error()
 		}
 	}
 	return ""
+}
+
+var flagDefinition = regexp.MustCompile(`define[ \t]+(LSM_\w+)`)
+
+// readOwnFlags notes the flags that a text defines for itself.
+func (r *reader) readOwnFlags(text string) {
+	for _, match := range flagDefinition.FindAllStringSubmatch(text, -1) {
+		r.ownFlags[match[1]] = true
+	}
 }
 
 // isModuleName accepts any string that can stand in a list, and in C without an escape.

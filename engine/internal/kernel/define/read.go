@@ -20,6 +20,7 @@ func Read(texts []string, config string) (*Set, error) {
 	r := &reader{
 		config:    sync.OnceValue(func() *kconfig.Config { return kconfig.ParseEvery(config) }),
 		undefined: map[string]bool{},
+		ownFlags:  map[string]bool{},
 		defines:   map[string]bool{},
 		exports:   map[string]bool{},
 		after:     map[string]string{},
@@ -59,6 +60,7 @@ func (r *reader) decode(texts []string) error {
 		r.texts = append(r.texts, text)
 		r.readLinkComments(text)
 		r.readUndefines(text)
+		r.readOwnFlags(text)
 	}
 	return nil
 }
@@ -69,6 +71,7 @@ type reader struct {
 	texts     []string
 	config    func() *kconfig.Config // with every symbol
 	undefined map[string]bool        // the symbols that the texts say are off
+	ownFlags  map[string]bool
 
 	orphans []orphan          // callbacks whose module is not yet known
 	homes   []home            // where modules are defined

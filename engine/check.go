@@ -136,7 +136,10 @@ func (req CheckRequest) question() (*paste.Paste, advice.Question, error) {
 	if err != nil {
 		return nil, q, err
 	}
-	q.HasHosts = slices.ContainsFunc(p.Sources, func(s paste.Source) bool { return hosts.Several(s.Text) })
+	q.HasHosts = slices.ContainsFunc(p.Sources, func(s paste.Source) bool {
+		const sample = 512 << 10 // hosts that first appear below it are rivals or candidates, and settle nothing
+		return hosts.Several(s.Text[:min(len(s.Text), sample)])
+	})
 	if s.Cmdline != "" {
 		p.Cmdline = &paste.Line{Text: s.Cmdline, Origin: "the given command line"}
 	}

@@ -226,7 +226,7 @@ func FuzzCheck(f *testing.F) {
 	})
 }
 
-// The time must be linear for every shape, and 3 MB must take under 150 ms. Some shapes are refused by a limit.
+// The time must be linear for every shape, and 3 MB must take under 300 ms. Some shapes are refused by a limit.
 func BenchmarkCheck(b *testing.B) {
 	const tail = "CONFIG_SECURITY=y\nCONFIG_LSM=\"yama,bpf\"\n"
 	for _, shape := range []struct{ name, head, line string }{

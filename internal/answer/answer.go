@@ -69,7 +69,7 @@ func whatToSet(kconfig, set, unset []string) (blocks []sheet.Block) {
 		blocks = append(blocks, sheet.Command(strings.Join(kconfig, "\n")))
 	}
 	if len(kconfig) > 0 && len(set) > 0 {
-		blocks = append(blocks, sheet.Para("Boot that kernel with:"))
+		blocks = append(blocks, sheet.Para("Boot with:"))
 	}
 	if len(set) > 0 {
 		blocks = append(blocks, Part{Mark: "suggestion", Blocks: []sheet.Block{sheet.Command(strings.Join(set, " "))}})

@@ -37,7 +37,7 @@ func (m *machine) reread(p *paste.Paste, readings ...string) *machine {
 
 // explore collects the machine under every way to settle the choices that are open in one reading.
 func (m *machine) explore(p *paste.Paste, from *machine) {
-	if from == nil || len(m.readings) == maxReadings {
+	if from == nil || from.Unsettled || len(m.readings) == maxReadings {
 		m.unsure.all = true
 		return
 	}

@@ -82,11 +82,14 @@ func (m *machine) changeVerdict(c *Change) string {
 		with["loss"] = ", and lose nothing"
 	}
 	sentence, isOwn := verdicts[c.Outcome]
-	if !isOwn || c.Summary == finding.SetsMode || c.Summary == finding.RebuildToAttach {
+	if !isOwn || slices.Contains(ownVerdicts, c.Summary) {
 		return c.Summary
 	}
 	return finding.Fill(sentence, with)
 }
+
+// ownVerdicts are the summaries that say more than their outcome does.
+var ownVerdicts = []string{finding.SetsMode, finding.RebuildToAttach, finding.StartsButCannotAttach}
 
 var verdicts = map[Outcome]string{
 	Parameter:  "The command line can {aim}{loss}.",

@@ -27,7 +27,7 @@ const (
 	RebuildToAttach = "bpf is active, but programs cannot attach to it without a kernel built with these lines."
 	CuredBy         = "Boot with {line}"
 
-	StartsButCannotAttach = "This parameter starts bpf, but attaching programs to it needs a kernel built with these lines."
+	StartsButCannotAttach = "A parameter starts bpf, but attaching programs needs a kernel built with these lines."
 )
 
 // Caveats say what else comes with a change.

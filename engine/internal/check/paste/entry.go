@@ -8,6 +8,12 @@ import (
 	"github.com/lsmlab/lsmlab/engine/internal/input/limit"
 )
 
+// firstKeys are those by which an entry is known without its file's name.
+var firstKeys = []string{
+	"title", "index", "menuentry", "submenu", "label", "default", "timeout", "version", "linux", "linux16", "linuxefi",
+	"kernel", "initrd", "options", "append", "kernelopts", "kernel_cmdline",
+}
+
 // otherKeys are those of boot loaders' files that give no parameters.
 var otherKeys = []string{
 	"version", "initrd", "initrdefi", "initrd16", "machine-id", "sort-key", "id", "root", "source", "type", "devicetree",
@@ -30,6 +36,11 @@ type entries struct {
 
 // readEntries reads the files of systemd-boot, GRUB's menu, grubby, extlinux, Limine, rEFInd and Armbian.
 func readEntries(lines []line, path string) *found {
+	key, _ := cutWhile(lines[0].text, isName)
+	isKey := func(known string) bool { return len(known) == len(key) && strings.EqualFold(known, key) }
+	if path == "" && !slices.ContainsFunc(firstKeys, isKey) && !hasAnyPrefix(lines[0].text, "/", `"`) {
+		return nil
+	}
 	e := &entries{isNamed: path != ""}
 	for i, l := range lines[:min(len(lines), limit.Statements)] {
 		if e.read(l) {
@@ -92,7 +103,7 @@ func (e *entries) read(l line) bool {
 	opensEntry := slices.Contains([]string{"title", "index", "menuentry", "submenu", "label"}, key)
 	opensEntry = opensEntry || l.text == "}" || strings.HasPrefix(l.text, "/") && !strings.Contains(l.text, "=")
 	isOtherSetting := slices.Contains(otherKeys, key) || e.isNamed && isAssigned && key != "" && rest[0] == '='
-	if !opensEntry && !isOtherSetting || readMentions([]line{l}) != nil {
+	if !opensEntry && !isOtherSetting || readMentions(l) != nil {
 		e.keys--
 		return false
 	}

@@ -32,6 +32,12 @@ type found struct {
 	err       error
 }
 
+// These are what most lines come to. They are shared, and never changed.
+var (
+	blank   = &found{taken: 1, kind: filler}
+	ignored = &found{taken: 1, kind: Ignored}
+)
+
 // maxRemarks bounds what is said of the input's text. The answer says when it is reached.
 const maxRemarks = 20
 
@@ -56,7 +62,7 @@ func (f *found) misplace(why finding.Kind, at line) {
 // skipsComment reports whether a line of a known file is blank or a comment. It notes one that would choose modules.
 func (f *found) skipsComment(l line) bool {
 	isComment := strings.HasPrefix(l.text, "#")
-	if isComment && parametersIn(l.text) != "" {
+	if isComment && strings.Contains(l.text, "=") && parametersIn(l.text) != "" {
 		f.remark(finding.CommentedOut, l, parametersIn(l.text), nil)
 	}
 	return isComment || l.text == ""
@@ -69,8 +75,8 @@ func isFence(text string) bool {
 // readFiller takes a line that says nothing. Outside a known file, only a setting behind "#" is surely a comment.
 func readFiller(lines []line, _ string) *found {
 	text := lines[0].text
-	if text == "" || text == "--" || isFence(text) {
-		return &found{taken: 1, kind: filler}
+	if text == "--" || isFence(text) {
+		return blank
 	}
 	if text[0] != '#' {
 		return nil

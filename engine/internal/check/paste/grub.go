@@ -121,6 +121,9 @@ func parseScript(lines []line, path string, opens func([]line) bool) *found {
 	}
 	s := &in.script
 	f := &found{taken: len(s.lines), kind: Intended, file: GRUBSettings, script: s}
+	if s.size > limit.Script {
+		f.err = errLongScript
+	}
 	for _, l := range s.lines {
 		f.skipsComment(l)
 	}

@@ -33,15 +33,16 @@ var banners = map[string]string{
 
 // readLog reads an unbroken run of one machine's log. Of several boots in it, the last is the running one.
 func readLog(lines []line, _ string) *found {
+	_, _, isRecord := cutRecord(lines[0].text)
+	if !isRecord {
+		return nil
+	}
 	b, host, taken := &boot{}, "", 0
 	for i, l := range lines {
 		if l.text == "" && i > 0 {
 			continue
 		}
 		from, message, isRecord := cutRecord(l.text)
-		if !isRecord && isBareMessage(l.text) {
-			message, isRecord = l.text, true
-		}
 		if !isRecord || from != host && from != "" && host != "" {
 			break
 		}
@@ -80,27 +81,33 @@ func isReversed(lines []line) bool {
 
 // cutRecord splits a line that a logger has stamped. The message is empty if it is not the kernel's.
 func cutRecord(text string) (host, message string, isRecord bool) {
-	head, _ := cutWhile(text, func(c byte) bool { return c != '=' && c != '"' })
+	if isBareMessage(text) {
+		return "", text, true
+	}
+	head, _, _ := strings.Cut(text, "=")
+	head, _, _ = strings.Cut(head, `"`)
 	stamp, _, isKernels := strings.Cut(head, " kernel: ")
 	switch {
 	case isKernels && hasTime(stamp):
 		host, message = stamp[strings.LastIndexByte(stamp, ' ')+1:], text[len(stamp)+len(" kernel: "):]
-		_, inner, isStamped := cutRecord(message)
-		if isStamped {
-			message = inner
+		if strings.HasPrefix(message, "[") { // syslog keeps the kernel's own stamp
+			_, message, _ = strings.Cut(message, "]")
 		}
 		return host, trim(message), true
 	case hasAnyPrefix(text, "-- Boot", "-- Reboot"), strings.HasPrefix(text, "type=") && strings.Contains(text, "audit("):
 		return "", "", true
 	}
 	before, after, isStamped := strings.Cut(head, "]")
+	if !isStamped {
+		return "", "", false
+	}
 	_, stamp, _ = strings.Cut(before, "[")
 	isUptime := strings.Contains(stamp, ".") && strings.Trim(stamp, " 0123456789.") == ""
 	isDmesgs := hasAnyPrefix(before, "[", "<", "kern") || strings.Contains(before, " kern:")
-	if isStamped && isDmesgs && (isUptime || hasTime(stamp)) {
+	if isDmesgs && (isUptime || hasTime(stamp)) {
 		return "", trim(strings.TrimPrefix(text[len(before)+1:], ":")), true
 	}
-	isOtherPrograms := isStamped && strings.HasPrefix(after, ": ") && hasTime(before)
+	isOtherPrograms := strings.HasPrefix(after, ": ") && hasTime(before)
 	return "", "", isOtherPrograms
 }
 
@@ -145,7 +152,7 @@ func (b *boot) read(message string, at line) bool {
 		return true
 	case containsAny(at.text, "audit(", "Unknown kernel command line parameters"): // their fields set nothing
 		return true
-	case !isOnSubject(strings.ToLower(at.text)) && !strings.Contains(at.text, "attr/"):
+	case !isOnSubject(at.text):
 		return true
 	}
 	for banner, module := range banners {
@@ -155,7 +162,7 @@ func (b *boot) read(message string, at line) bool {
 		}
 	}
 	b.readSymptom(at)
-	return readMentions([]line{at}) == nil
+	return readMentions(at) == nil
 }
 
 // readLine reads the command line. The kernel breaks a long one with " \", and repeats the label.

@@ -1,8 +1,10 @@
 package paste
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/lsmlab/lsmlab/engine/internal/check/finding"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/kconfig"
@@ -15,11 +17,12 @@ var choosers = []string{
 
 // subjects are the words without which a line has nothing to do with security modules.
 var subjects = []string{
-	"lsm", "security", "selinux", "apparmor", "a.p.p.a", "l.s.m", "lockdown", "locked down", "landlock", "yama", "bpf",
-	"tomoyo", "smack", "capability", "ima_", "evm", "config_", "audit_log", "attach",
+	"lsm", "security", "selinux", "apparmor", "lockdown", "locked down", "landlock", "yama", "bpf", "tomoyo", "smack",
+	"capability", "ima_", "evm", "config_", "audit_log", "auto-attach", "to attach", "/attr/", "config.gz", "dockerenv",
+	"containerenv", ".=.",
 }
 
-func isOnSubject(lowered string) bool { return containsAny(lowered, subjects...) }
+func isOnSubject(text string) bool { return containsAny(strings.ToLower(text), subjects...) }
 
 // readForeign takes a line that no reader knows. It may be a candidate, or an error message.
 func readForeign(lines []line) *found {
@@ -27,10 +30,10 @@ func readForeign(lines []line) *found {
 	if f != nil {
 		return f
 	}
-	f = readMentions(lines[:1])
-	if f == nil {
-		f = &found{taken: 1, kind: Ignored}
+	if !isOnSubject(lines[0].text) && releaseIn(lines[0].text) == "" {
+		return ignored
 	}
+	f = cmp.Or(readMentions(lines[0]), &found{taken: 1, kind: Ignored})
 	if f.readSymptom(lines[0]) && f.kind == Ignored {
 		f.kind = Symptom
 	}
@@ -54,9 +57,8 @@ type mentions struct {
 	symbols    *part
 }
 
-// readMentions returns what the first line mentions, as a candidate, or nil if it mentions nothing.
-func readMentions(lines []line) *found {
-	at := lines[0]
+// readMentions returns what a line mentions, as a candidate, or nil if it mentions nothing.
+func readMentions(at line) *found {
 	m := mentionsIn(at.text)
 	uname := releaseIn(at.text)
 	if m.parameters == nil && !m.isUnread && m.list == nil && m.symbols == nil && uname == "" {
@@ -291,7 +293,7 @@ func releaseIn(text string) string {
 func readColumn(lines []line) *found {
 	var names []string
 	for _, l := range lines[:min(len(lines), maxNames)] {
-		name := moduleNamed(strings.Trim(l.text, "-*,()\"' 0123456789"))
+		name := moduleNamed(strings.TrimFunc(l.text, func(c rune) bool { return !unicode.IsLetter(c) && c != '=' }))
 		if name == "" {
 			break
 		}

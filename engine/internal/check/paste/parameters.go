@@ -18,15 +18,16 @@ var usualFlags = []string{
 // readParameters reads lines that are nothing but parameters. With root= that is a whole line, and so the running one.
 func readParameters(lines []line, _ string) *found {
 	first := lines[0]
-	f := &found{taken: 1, kind: Intended}
 	isList := isBareList(first.text)
+	if !isList && (!isParameters(first.text) || !hasRoot(first.text) && !matters(first.text)) {
+		return nil
+	}
+	f := &found{taken: 1, kind: Intended}
 	switch {
 	case isList:
 		f.remark(finding.BareList, first, first.text, nil)
 		f.intended = []Line{{Text: "lsm=" + first.text, Origin: "pasted parameters", Adds: true, isBare: true}}
 		return f
-	case !isParameters(first.text) || !hasRoot(first.text) && !matters(first.text):
-		return nil
 	case hasRoot(first.text):
 		l := f.literal(Line{Text: first.text, Origin: procCmdline, isBare: true}, first)
 		f.kind, f.running = Running, &l

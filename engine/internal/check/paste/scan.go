@@ -14,9 +14,6 @@ import (
 	"github.com/lsmlab/lsmlab/engine/internal/input/limit"
 )
 
-// maxSpans bounds the spans and the files that are listed, so that the answer stays small whatever the input.
-const maxSpans = 200
-
 // A scan is one pass over a paste. It keeps all the rivals and candidates, for a reading to choose among.
 type scan struct {
 	Facts // what no reading changes
@@ -60,7 +57,10 @@ func newScan(p *Paste, v variant) (*scan, error) {
 			return nil, fmt.Errorf("%s is the source of a mail, with =3D for =; copy the text from the mail itself", source.Name)
 		}
 		s.source = i
-		for _, section := range split(source, &s.unwrapper) {
+		for section := range split(source, &s.unwrapper) {
+			if s.isFull() {
+				break
+			}
 			s.read(section)
 		}
 	}
@@ -76,16 +76,9 @@ func newScan(p *Paste, v variant) (*scan, error) {
 	return nil, ErrNothing
 }
 
-// A run is some lines of a section, and what was made of them.
-type run struct {
-	*found
-	lines   []line
-	isNamed bool // the section's name said what it is
-}
-
-// read offers a section to the readers that its names call for, and what is left to those that go by form.
+// read keeps what a section says, as facts or as candidates.
 func (s *scan) read(sec section) {
-	if s.isFull() || !s.fits(sec) {
+	if !s.fits(sec) {
 		return
 	}
 	runs := runsOf(sec, limit.Statements-s.statements)
@@ -106,100 +99,11 @@ func (s *scan) read(sec section) {
 		} else {
 			s.add(r.found, r.lines[0])
 		}
+		s.checkLimits(r)
 		s.mark(r)
-	}
-}
-
-// runsOf reads a section. It stops once it has found more than so many statements.
-func runsOf(sec section, most int) []run {
-	var runs []run
-	if sec.command.text != "" {
-		typed := []line{{withoutPatterns(sec.command.text), sec.command.number}}
-		f := cmp.Or(readMentions(typed), &found{kind: Command})
-		runs = append(runs, run{f, []line{sec.command}, false})
-	}
-	paths := slices.DeleteFunc(slices.Clone(sec.paths), func(path string) bool { return knownFileAt(path).read == nil })
-	var named knownFile
-	path := ""
-	for rest := rejoin(sec); len(rest) > 0 && most >= 0; {
-		var f *found
-		isBlank := rest[0].text == "" || isFence(rest[0].text)
-		for !isBlank && f == nil && (named.resumes || len(paths) > 0) {
-			if len(paths) > 0 {
-				path, paths = paths[0], paths[1:]
-				named = knownFileAt(path)
-			}
-			f = readNamed(named, rest, path, sec.isFile)
-			if len(paths) == 0 {
-				break
-			}
+		if s.isFull() {
+			return
 		}
-		isNamed := f != nil
-		for i := 0; f == nil && i < len(byForm); i++ {
-			f = byForm[i](rest, "")
-		}
-		if f == nil {
-			f = readForeign(rest)
-		}
-		if f.isStatement() {
-			most--
-		}
-		runs = appendRun(runs, run{f, rest[:f.taken], isNamed})
-		rest = rest[f.taken:]
-	}
-	return runs
-}
-
-func readNamed(named knownFile, lines []line, path string, isFile bool) *found {
-	switch {
-	case isFile && isGRUBSettings(path):
-		return readGRUBFile(lines, path)
-	case isFile:
-		return wholeRunningLine(lines)
-	}
-	return named.read(lines, path)
-}
-
-// appendRun joins lines that say nothing to those like them, of which a large input can have a million.
-func appendRun(runs []run, r run) []run {
-	if len(runs) == 0 || r.remarks != nil || r.kind != Ignored && r.kind != filler {
-		return append(runs, r)
-	}
-	last := &runs[len(runs)-1]
-	if last.kind != Ignored && last.kind != filler || last.kind == filler && r.kind == Ignored {
-		return append(runs, r)
-	}
-	last.lines = last.lines[:len(last.lines)+len(r.lines)]
-	return runs
-}
-
-// isStatement reports whether the lines count towards limit.Statements. No one machine has very many such.
-func (f *found) isStatement() bool {
-	return f.kind != Build && f.kind != Mitigation && f.kind != Ignored && f.kind != filler
-}
-
-func (s *scan) isFull() bool { return s.err != nil || s.statements > limit.Statements }
-
-// fits refuses a line that is too long to read, unless it has nothing to do with the answer. That one it shortens.
-func (s *scan) fits(sec section) bool {
-	for _, lines := range [][]line{{sec.command}, sec.lines} {
-		for i, l := range lines {
-			if len(l.text) <= limit.Line {
-				continue
-			}
-			if sec.isFile || containsAny(l.text, "lsm=", "security=", "apparmor", "selinux", "CONFIG_", "GRUB_") {
-				s.refuse(l, limit.Exceeded("the line is longer than the limit of %d bytes", limit.Line))
-				return false
-			}
-			lines[i].text = excerpt(l.text)
-		}
-	}
-	return true
-}
-
-func (s *scan) refuse(at line, why error) {
-	if s.err == nil {
-		s.err = fmt.Errorf("line %d of %s: %w", at.number, s.paste.Sources[s.source].Name, why)
 	}
 }
 
@@ -292,102 +196,4 @@ func addRival[T any](rivals *[]T, fact T, key func(T) string) bool {
 	}
 	*rivals = append(*rivals, fact)
 	return true
-}
-
-// tooMany ends the scan, with the answer unknown.
-func (s *scan) tooMany(at line, what string, most int) {
-	if s.statements <= limit.Statements {
-		f := finding.TooManyToWeigh.At("", finding.With{"what": what, "limit": strconv.Itoa(most)})
-		f.Place = s.place(at)
-		s.Remarks = append(s.Remarks, f)
-	}
-	s.Unsettled, s.recognised, s.statements = true, true, limit.Statements+1
-}
-
-// mark records what a run was taken for, and holds it to the limits.
-func (s *scan) mark(r run) {
-	first, last := r.lines[0], r.lines[len(r.lines)-1]
-	s.checkLimits(r)
-	s.recognised = s.recognised || r.remarks != nil || r.kind != Ignored && r.kind != Command && r.kind != filler
-	if r.kind == filler {
-		return
-	}
-	if !s.recognised && s.passing == nil && r.kind == Ignored {
-		s.notePassing(r.lines)
-	}
-	span := Span{Source: s.place(first).Input, First: first.number, Last: last.number, Kind: r.kind}
-	if r.kind == Ignored || r.kind == Unclear {
-		span.Excerpt = excerpt(first.text)
-	}
-	n := len(s.Spans)
-	switch {
-	case s.Omitted == 0 && n > 0 && s.Spans[n-1].Kind == span.Kind && s.Spans[n-1].Source == span.Source:
-		s.Spans[n-1].Last = span.Last
-	case n == maxSpans:
-		s.Omitted += len(r.lines)
-	default:
-		s.Spans = append(s.Spans, span)
-	}
-}
-
-func (s *scan) checkLimits(r run) {
-	isTooLong := func(l Line) bool { return len(l.Text) > limit.Cmdline }
-	if r.script != nil {
-		s.scriptSize += r.script.size
-	}
-	switch {
-	case r.err != nil:
-		s.refuse(r.lines[len(r.lines)-1], r.err)
-	case slices.ContainsFunc(r.intended, isTooLong), r.running != nil && isTooLong(*r.running):
-		s.refuse(r.lines[0], errLongLine)
-	case s.scriptSize > limit.Script:
-		s.refuse(r.lines[0], errLongScript)
-	case r.isStatement() && s.statements == limit.Statements:
-		s.tooMany(r.lines[0], "commands, settings and lists", limit.Statements)
-	case r.isStatement():
-		s.statements++
-	}
-}
-
-// notePassing remembers the first of some lines that is at least on the subject.
-func (s *scan) notePassing(lines []line) {
-	const linesSearched = 1000
-	for _, l := range lines[:min(len(lines), linesSearched)] {
-		if isOnSubject(strings.ToLower(l.text)) {
-			f := finding.AboutModules.At(excerpt(l.text), nil)
-			f.Place, s.passing = s.place(l), &f
-			return
-		}
-	}
-}
-
-// addFiles lists a section as one file and, if it has no known name, each boot loader's file within it.
-func (s *scan) addFiles(sec section, runs []run) {
-	add := func(kind FileKind, path string, lines []line) {
-		if len(s.Files) < maxSpans && len(lines) > 0 {
-			s.Files = append(s.Files, File{kind, path, textOf(lines, "\n")})
-		}
-	}
-	whole := File{}
-	if len(sec.paths) > 0 && !slices.ContainsFunc(runs, func(r run) bool { return isMissing(r.lines[0].text) }) {
-		whole.Path = sec.paths[0]
-	}
-	for _, r := range runs {
-		if r.isNamed {
-			whole.Kind = cmp.Or(whole.Kind, r.file)
-		} else if r.file != "" {
-			add(r.file, "", r.lines)
-		}
-	}
-	add(whole.Kind, whole.Path, sec.lines)
-}
-
-func isMissing(text string) bool { return strings.HasSuffix(text, ": No such file or directory") }
-
-func textOf(lines []line, separator string) string {
-	texts := make([]string, len(lines))
-	for i, l := range lines {
-		texts[i] = l.text
-	}
-	return strings.Join(texts, separator)
 }

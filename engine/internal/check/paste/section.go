@@ -1,6 +1,7 @@
 package paste
 
 import (
+	"iter"
 	"slices"
 	"strings"
 )
@@ -25,39 +26,47 @@ type section struct {
 // A splitter divides one source into sections.
 type splitter struct {
 	*unwrapper
-	sections []section
-	prompt   string // the last one seen
+	current section
+	ended   []section // those that the line at hand has ended
+	prompt  string    // the last one seen
 }
 
-func split(source Source, u *unwrapper) []section {
-	first := section{paths: []string{source.Name}}
-	first.isFile = knownFileAt(source.Name).isVerbatim
-	s := &splitter{unwrapper: u, sections: []section{first}}
-	u.inHunk, u.inAngles = false, false
-	number := 0
-	for raw := range strings.SplitSeq(strings.TrimSuffix(source.Text, "\n"), "\n") {
-		number++
-		if first.isFile {
-			s.append(line{u.straighten(trim(raw)), number})
-		} else {
-			s.add(line{u.unwrap(raw), number})
+func split(source Source, u *unwrapper) iter.Seq[section] {
+	return func(yield func(section) bool) {
+		s := &splitter{unwrapper: u}
+		s.current.paths, s.current.isFile = []string{source.Name}, knownFileAt(source.Name).isVerbatim
+		s.current.lines = make([]line, 0, strings.Count(source.Text, "\n")+1)
+		u.inHunk, u.inAngles = false, false
+		number := 0
+		for raw := range strings.SplitSeq(strings.TrimSuffix(source.Text, "\n"), "\n") {
+			number++
+			if s.current.isFile {
+				s.append(line{u.straighten(trim(raw)), number})
+			} else {
+				s.add(line{u.unwrap(raw), number})
+			}
+			for _, ended := range s.ended {
+				if !yield(ended) {
+					return
+				}
+			}
+			s.ended = s.ended[:0]
 		}
+		yield(s.current)
 	}
-	return s.sections
 }
 
-func (s *splitter) current() *section { return &s.sections[len(s.sections)-1] }
-
-func (s *splitter) append(l line) { s.current().lines = append(s.current().lines, l) }
+func (s *splitter) append(l line) { s.current.lines = append(s.current.lines, l) }
 
 func (s *splitter) open(next section) {
-	s.sections = append(s.sections, next)
+	next.lines = s.current.lines[len(s.current.lines):]
+	s.ended, s.current = append(s.ended, s.current), next
 	s.inHunk = s.inHunk && next.command.text == ""
 }
 
 func (s *splitter) add(l line) {
 	file, text := cutLocation(l.text)
-	here := s.current()
+	here := &s.current
 	heading := headingIn(l.text)
 	switch {
 	case heading != "":
@@ -91,6 +100,9 @@ func headingIn(text string) string {
 	if isHeads && strings.HasSuffix(name, " <==") {
 		return strings.TrimSuffix(name, " <==")
 	}
+	if !strings.Contains(text, "/") {
+		return ""
+	}
 	name = strings.Trim(text, "#*`: ")
 	isPath := strings.HasPrefix(name, "/") && !strings.ContainsAny(name, " :=")
 	if isPath && knownFileAt(name).read != nil {
@@ -109,7 +121,7 @@ func (s *splitter) addCommand(typed line) {
 		}
 	}
 	next := section{command: typed, isStrange: typed.text != ""}
-	isScript := strings.Contains(typed.text, "<<") || readMentions([]line{{text: withoutPatterns(typed.text)}}) != nil
+	isScript := strings.Contains(typed.text, "<<") || readMentions(line{text: withoutPatterns(typed.text)}) != nil
 	for word := range strings.FieldsFuncSeq(typed.text, isShellPunctuation) {
 		isKnown := knownFileAt(word).read != nil
 		if !isScript && (isKnown || strings.ContainsAny(word, "/.")) {

@@ -46,13 +46,17 @@ func Symbol(module string) string {
 	return "SECURITY_" + strings.ToUpper(module)
 }
 
+func opensWithModule(text string) bool {
+	first, _ := cutWhile(text, isWord)
+	return moduleNamed(first) != ""
+}
+
 func isListCharacter(c byte) bool { return isWord(c) || c == ',' || c == '-' }
 
 // readSecurityfs reads the list of started modules. Every such list has capability, first or behind an early module.
 func readSecurityfs(lines []line, path string) *found {
 	text := lines[0].text
-	first, _ := cutWhile(text, isWord)
-	if moduleNamed(first) == "" {
+	if !opensWithModule(text) {
 		return nil
 	}
 	f := &found{taken: 1, kind: Observed}
@@ -131,16 +135,11 @@ func unglue(text, lastPrompt string) (list, glued string) {
 	return text[:end], strings.Replace(trim(text[end:]), "⏎", "$", 1) // fish marks the missing newline
 }
 
-// rejoin mends the lines that mail has wrapped within a list of modules. A file's own line breaks stay.
-func rejoin(sec section) []line {
-	if sec.isFile {
-		return sec.lines
-	}
-	lines := sec.lines
+// rejoin mends the lines that mail has wrapped within a list of modules.
+func rejoin(lines []line) []line {
 	for i := 1; i < len(lines); i++ {
 		above, below := lines[i-1].text, lines[i].text
-		next, _ := cutWhile(below, isWord)
-		isWrapped := strings.HasSuffix(above, ",") && !strings.ContainsAny(above, `"'`) && moduleNamed(next) != ""
+		isWrapped := strings.HasSuffix(above, ",") && !strings.ContainsAny(above, `"'`) && opensWithModule(below)
 		switch {
 		case isWrapped && len(above) < cmdline.Size:
 			lines[i-1].text, lines[i].text = "", above+below

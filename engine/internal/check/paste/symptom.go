@@ -42,14 +42,7 @@ var symptoms = [...]struct {
 
 // readSymptom reports whether a line is a known error message, and says what it means.
 func (f *found) readSymptom(at line) bool {
-	const shortest = len("/.dockerenv")
-	if len(at.text) < shortest {
-		return false
-	}
 	text := strings.ToLower(at.text)
-	if !isOnSubject(text) && !strings.Contains(text, "/") {
-		return false
-	}
 	for i := range symptoms {
 		s := &symptoms[i]
 		if !containsAny(text, s.subjects...) || s.complaints != nil && !containsAny(text, s.complaints...) {

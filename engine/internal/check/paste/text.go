@@ -36,8 +36,9 @@ func consistsOf(s string, ok func(byte) bool) bool {
 
 // firstWord splits at the first blank.
 func firstWord(s string) (word, rest string) {
-	word, rest = cutWhile(s, func(c byte) bool { return c != ' ' && c != '\t' })
-	return word, strings.TrimLeft(rest, " \t")
+	word, rest = cutWhile(s, func(c byte) bool { return !isBlank(c) })
+	_, rest = cutWhile(rest, isBlank)
+	return word, rest
 }
 
 // unquote removes one pair of quotes from around a value.
@@ -48,6 +49,8 @@ func unquote(s string) string {
 	}
 	return s
 }
+
+func isBlank(c byte) bool { return c == ' ' || c == '\t' }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 

@@ -139,6 +139,8 @@ func (m *machine) standing(isAsked bool) *Change {
 		return m.waiting(knowsMachine)
 	case !isAsked:
 		return nil
+	case m.Lockdown == paste.Restricting && m.Intended == nil && commas(m.Add) == "lockdown" && m.Remove == nil:
+		return refusal(Nothing, finding.ActsAlready, nil)
 	case present == nil && !isSure:
 		return refusal(Unknown, finding.NeedsList, nil)
 	case !isSure || isUnsettled:

@@ -121,7 +121,7 @@ func (m *machine) weighReadings(p *paste.Paste) []Ambiguity {
 		m.plain = m.reread(p, paste.NoneApply)
 	}
 	m.unsure.next = disagree
-	m.unsure.now = m.unsure.now || m.HasHosts
+	m.unsure.now = m.unsure.now || m.HasHosts || m.Exact != nil && m.Exact.Contradictions != nil
 	return all
 }
 

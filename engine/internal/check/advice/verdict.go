@@ -31,12 +31,16 @@ func (m *machine) verdict(a *Answer) string {
 		sentences = append(sentences, finding.Fill(finding.ShowsMode, finding.With{"mode": m.Lockdown}))
 	default:
 		sentences = append(sentences, generalVerdict(a, isSerious))
-		if idle >= 0 && (m.Lockdown != "" || m.secureBoot() == finding.SecureBootRaises) {
+		isAllElseWell := sentences[0] == finding.IsSound
+		if idle >= 0 && (m.Lockdown != "" || isAllElseWell && m.secureBoot() == finding.SecureBootRaises) {
 			sentences = append(sentences, a.Findings[idle].Message)
 		}
 		if idle >= 0 && m.Lockdown != "" {
 			sentences = append(sentences, a.Findings[idle].Fix)
 		}
+	}
+	if idle >= 0 && isAsked && slices.Contains(m.Require, "lockdown") {
+		sentences = append(sentences, finding.ButIsIdle)
 	}
 	return strings.Join(sentences, " ")
 }

@@ -23,6 +23,7 @@ const (
 	NeedsFacts = "The list seems to do this already, but the input does not settle it. " +
 		"The output of the collecting command would."
 	DoesNotStart    = "No line and no config that lsmlab can find starts {names} on this kernel."
+	ActsAlready     = "The log shows that lockdown is acting already. Change nothing."
 	SetsMode        = "lockdown needs only a mode, which lockdown=integrity gives it."
 	RebuildToAttach = "bpf is active, but programs cannot attach to it without a kernel built with these lines."
 	CuredBy         = "Boot with {line}"
@@ -64,6 +65,7 @@ const (
 	IsUnsettled      = "The input does not settle whether {names} {is} active."
 	IsSurelyOn       = "{names} {is} sure to be active."
 	IsSurelyOff      = "{names} {is} sure not to be active."
+	ButIsIdle        = "But lockdown has no mode."
 	MayNotAttach     = "Programs are not sure to attach to bpf."
 	HasCure          = "The command line needs a change."
 	HasFindings      = "The modules are known, and something needs a look."

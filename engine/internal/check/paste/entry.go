@@ -103,6 +103,7 @@ func (e *entries) read(l line) bool {
 	opensEntry := slices.Contains([]string{"title", "index", "menuentry", "submenu", "label"}, key)
 	opensEntry = opensEntry || l.text == "}" || strings.HasPrefix(l.text, "/") && !strings.Contains(l.text, "=")
 	isOtherSetting := slices.Contains(otherKeys, key) || e.isNamed && isAssigned && key != "" && rest[0] == '='
+	isOtherSetting = isOtherSetting && !hasAnyPrefix(l.text, "GRUB_", "CONFIG_", "BOOT_IMAGE=")
 	if !opensEntry && !isOtherSetting || readMentions(l) != nil {
 		e.keys--
 		return false

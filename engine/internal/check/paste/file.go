@@ -52,10 +52,10 @@ func knownFileAt(name string) knownFile {
 		return knownFile{read: readSecurityfs}
 	case isGRUBSettings(name):
 		return knownFile{read: readGRUB, isVerbatim: strings.Contains(name, "default/grub")}
-	case base == "grub.cfg", base == "grubenv":
+	case base == "grub.cfg", base == "grubenv", name == "bootctl":
 		return knownFile{read: readEntries, resumes: true}
 	case containsAny(name, "loader/entries", "extlinux.conf", "syslinux.cfg", "refind_linux.conf", "armbianEnv.txt"),
-		base == "limine", base == "limine.conf", name == "grubby", name == "bootctl", name == "grub2-editenv":
+		base == "limine", base == "limine.conf", name == "grubby", name == "grub2-editenv":
 		return knownFile{read: readEntries}
 	case strings.HasSuffix(name, "etc/kernel/cmdline"), strings.Contains(name, "cmdline.d/"):
 		return knownFile{read: readKernelCmdline}

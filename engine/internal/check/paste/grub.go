@@ -40,11 +40,11 @@ type script struct {
 // Without a name they are known by one of their two variables, which must be near.
 func readGRUB(lines []line, path string) *found {
 	const near = 16
-	if path == "" && !isStatement(lines, "") && lines[0].text != blockBegins {
-		return nil
-	}
+	nearby := lines[:min(len(lines), near)]
+	first := slices.IndexFunc(nearby, func(l line) bool { return l.text != "" && l.text[0] != '#' })
 	namesVariable := func(l line) bool { return strings.Contains(l.text, grubAlways) }
-	isGRUBs := strings.HasPrefix(lines[0].text, "GRUB_") || slices.ContainsFunc(lines[:min(len(lines), near)], namesVariable)
+	isGRUBs := first >= 0 && isStatement(lines[first:], "") &&
+		(strings.HasPrefix(lines[first].text, "GRUB_") || slices.ContainsFunc(nearby, namesVariable))
 	if path == "" && !isGRUBs {
 		return nil
 	}
@@ -77,7 +77,18 @@ func isStatement(lines []line, path string) bool {
 	case slices.Contains([]string{"if", "for", "while", "until", "case"}, word):
 		return strings.ContainsAny(rest, "$;[") || len(lines) > 1 && hasAnyPrefix(lines[1].text, "then", "do")
 	}
-	return slices.Contains(shellWords, word) || name != "" && containsAny(rest, " &&", " ||", "() {")
+	return slices.Contains(shellWords, word) || name != "" && strings.HasPrefix(rest, "() {") || guardsAssignment(text)
+}
+
+// guardsAssignment reports whether a line is a command on which an assignment, or the next line, depends.
+func guardsAssignment(text string) bool {
+	at := max(strings.LastIndex(text, " &&"), strings.LastIndex(text, " ||"))
+	if at < 0 {
+		return false
+	}
+	next := strings.TrimLeft(text[at+len(" &&"):], " {")
+	name, rest := cutWhile(strings.TrimPrefix(next, "export "), isWord)
+	return next == "" || name != "" && strings.HasPrefix(rest, "=")
 }
 
 // A feeder gives the parser one line at a time, and ends the file where a statement would begin and does not.
@@ -95,6 +106,9 @@ func (f *feeder) Read(into []byte) (int, error) {
 			return 0, io.EOF
 		}
 		f.pending = f.rest[0].text + "\n"
+		if f.lines != nil && f.rest[0].indent > f.lines[0].indent && f.parser.Incomplete() {
+			f.pending = " " + f.pending
+		}
 		f.size += len(f.pending)
 		f.lines, f.rest = append(f.lines, f.rest[0]), f.rest[1:]
 	}

@@ -55,6 +55,7 @@ type mentions struct {
 	isUnread   bool // a parameter has a value that cannot be read
 	list       *List
 	symbols    *part
+	previous   string // the word before the one at hand
 }
 
 // readMentions returns what a line mentions, as a candidate, or nil if it mentions nothing.
@@ -93,10 +94,10 @@ func mentionsIn(text string) (m mentions) {
 		switch {
 		case word == "":
 			text = text[1:]
-		case len(word) < len("lsm") || rest == "":
-			text = rest
+		case len(word) < len("lsm"):
+			text, m.previous = rest, word
 		default:
-			text = m.read(word, rest)
+			text, m.previous = m.read(word, rest), word
 		}
 	}
 	return m
@@ -121,7 +122,7 @@ func (m *mentions) read(word, rest string) string {
 			return m.readParameter(name, rest, word == name)
 		}
 	}
-	if strings.IndexByte(`,"'\`, rest[0]) < 0 || moduleNamed(word) == "" {
+	if !hasAnyPrefix(rest, ",", `"`, "'", `\`) || moduleNamed(word) == "" {
 		return rest
 	}
 	names, after := namesAt(word + rest)
@@ -198,7 +199,8 @@ func (m *mentions) readList(text string, isDirect, isKey bool) string {
 		text = strings.TrimLeft(text, ` "'`)
 	}
 	names, after := namesAt(text)
-	isList := names != nil && (isDirect || moduleNamed(names[0]) != "")
+	isSentence := len(names) == 1 && strings.HasPrefix(after, " ") && !strings.HasPrefix(after, " ]")
+	isList := names != nil && (isDirect || moduleNamed(names[0]) != "" && !isSentence)
 	if !isList {
 		namesOnly := isDirect && hasAnyPrefix(text, "`", "?", ",") && !strings.HasPrefix(text, "`cat")
 		m.isUnread = m.isUnread || isDirect && !namesOnly || isKey && hasAnyPrefix(text+"]", "]")
@@ -222,15 +224,15 @@ func (m *mentions) readSymbol(symbol, rest string) string {
 	if !isDecisive(symbol) {
 		return rest
 	}
-	value := ""
-	_, changed, isChange := strings.Cut(rest, " -> ") // as diffconfig prints it
+	value := map[string]string{"e": "y", "enable": "y", "d": "n", "disable": "n"}[m.previous] // as in scripts/config
+	_, changed, isChange := strings.Cut(rest, " -> ")                                         // as diffconfig prints it
 	if isChange {
 		rest = changed
 	}
 	isOther := func(c byte) bool { return !isListCharacter(c) }
 	_, text := cutWhile(rest, isOther)
 	const mostWords = 4 // as in "is set to y"
-	for range mostWords {
+	for i := 0; i < mostWords && value == ""; i++ {
 		word, after := cutWhile(text, isListCharacter)
 		value = symbolValue(symbol, word)
 		if value != "" {
@@ -242,7 +244,7 @@ func (m *mentions) readSymbol(symbol, rest string) string {
 		}
 		_, text = cutWhile(after, isOther)
 	}
-	if value != "" {
+	if value != "" && (kconfig.IsBool(symbol) || len(value) > 1) {
 		if m.symbols == nil {
 			m.symbols = newPart()
 		}

@@ -10,6 +10,7 @@ import (
 type line struct {
 	text   string
 	number int // from 1
+	indent int // how many blanks it began with, which the shell keeps within a value
 }
 
 // A section is the lines below one file name, prompt or prefix of grep's.
@@ -41,9 +42,11 @@ func split(source Source, u *unwrapper) iter.Seq[section] {
 		for raw := range strings.SplitSeq(strings.TrimSuffix(source.Text, "\n"), "\n") {
 			number++
 			if s.current.isFile {
-				s.append(line{u.straighten(trim(raw)), number})
+				blanks, text := cutWhile(raw, isBlank)
+				s.append(line{u.straighten(text), number, len(blanks)})
 			} else {
-				s.add(line{u.unwrap(raw), number})
+				margin, _ := cutWhile(raw, func(c byte) bool { return isBlank(c) || c == '>' })
+				s.add(line{u.unwrap(raw), number, len(margin)})
 			}
 			for _, ended := range s.ended {
 				if !yield(ended) {
@@ -81,17 +84,17 @@ func (s *splitter) add(l line) {
 	// securityfs ends without a newline, so what was printed next may be on its line.
 	list, glued := unglue(text, s.prompt)
 	if glued != "" {
-		s.append(line{list, l.number})
-		s.add(line{glued, l.number})
+		s.append(line{text: list, number: l.number})
+		s.add(line{text: glued, number: l.number})
 		return
 	}
 	prompt, typed := cutPrompt(text)
 	if file == "" && (prompt != "" || opensWithProgram(text)) {
 		s.prompt = prompt
-		s.addCommand(line{typed, l.number})
+		s.addCommand(line{text: typed, number: l.number})
 		return
 	}
-	s.append(line{s.straighten(text), l.number})
+	s.append(line{s.straighten(text), l.number, l.indent})
 }
 
 // headingIn returns the name on a line that has nothing else: any name as head prints it, or a known file's.
@@ -105,7 +108,8 @@ func headingIn(text string) string {
 	}
 	name = strings.Trim(text, "#*`: ")
 	isPath := strings.HasPrefix(name, "/") && !strings.ContainsAny(name, " :=")
-	if isPath && knownFileAt(name).read != nil {
+	isGRUBsComment := text[0] == '#' && strings.Contains(name, "grub")
+	if isPath && !isGRUBsComment && knownFileAt(name).read != nil {
 		return name
 	}
 	return ""
@@ -131,7 +135,7 @@ func (s *splitter) addCommand(typed line) {
 	}
 	s.open(next)
 	if output != "" {
-		s.add(line{output, typed.number})
+		s.add(line{text: output, number: typed.number})
 	}
 }
 
@@ -164,12 +168,12 @@ func withoutPatterns(command string) string {
 // programs are those that people paste even without a prompt, or behind root's, which looks like a comment.
 var programs = []string{
 	"sudo", "cat", "zcat", "grep", "zgrep", "egrep", "tr", "uname", "dmesg", "journalctl", "lscpu", "lsmlab",
-	"grubby", "bootctl", "grub2-editenv", "sed", "echo", "getenforce", "aa-enabled", "aa-status", "sestatus",
+	"grubby", "bootctl", "grub2-editenv", "sed", "getenforce", "aa-enabled", "aa-status", "sestatus",
 }
 
 func opensWithProgram(text string) bool {
 	word, _ := firstWord(text)
-	return word != "echo" && slices.Contains(programs, word) // grub.cfg has an echo of its own
+	return slices.Contains(programs, word) && !guardsAssignment(text)
 }
 
 // cutPrompt splits a line that opens with a shell's prompt. Otherwise the prompt is empty.

@@ -154,6 +154,10 @@ func (sh *shell) call(call *syntax.CallExpr) {
 		}
 		words = append(words, v.text)
 	}
+	isTest := slices.Contains([]string{"[", "test", "grep", ":"}, words[0])
+	if !isTest && parametersIn(strings.Join(words, " ")) != "" { // it may write the parameter to a file
+		sh.lost = cmp.Or(sh.lost, place)
+	}
 	name, _, _ := strings.Cut(words[0], "=")
 	if call.Assigns != nil {
 		name = call.Assigns[0].Name.Value

@@ -42,7 +42,7 @@ func (w grubWriter) word() string {
 	case 5:
 		return "${" + v + w.one("%", "#", "%%") + w.parameter() + "}"
 	case 6:
-		return "\\\n" + w.parameter()
+		return w.one("", "quiet") + "\\\n" + w.one("", "\t") + w.parameter()
 	case 7:
 		if !w.isPlain {
 			return w.one("$(echo "+w.parameter()+")", "`echo "+w.parameter()+"`", "$(cat machine)", "${"+v+"%% *}")
@@ -90,7 +90,7 @@ func (w grubWriter) statement(depth int) string {
 	case 2:
 		return w.assignment() + " # " + w.variable() + "=" + w.parameter()
 	case 3:
-		return "#" + w.variable() + `="` + w.parameter() + "\"\n:"
+		return w.one("#", "# /boot/grub/grub.cfg\n# try ") + w.variable() + `="` + w.parameter() + "\"\n:"
 	case 4:
 		return "if " + w.condition() + w.one("; then\n\t", "\nthen\n") + inner() + "\n" + w.one("", "else\n\t"+inner()+"\n") + "fi"
 	case 5:
@@ -112,7 +112,7 @@ func (w grubWriter) statement(depth int) string {
 }
 
 func (w grubWriter) file() string {
-	lines := []string{`GRUB_CMDLINE_LINUX_DEFAULT="quiet"`, `GRUB_CMDLINE_LINUX=""`, w.one(`EXTRA=""`, "EXTRA=quiet"), "mac=apparmor=0"}
+	lines := []string{w.one("", "# Never add apparmor=0 here."), `GRUB_CMDLINE_LINUX_DEFAULT="quiet"`, `GRUB_CMDLINE_LINUX=""`, w.one(`EXTRA=""`, "EXTRA=quiet"), "mac=apparmor=0"}
 	for range 1 + w.IntN(4) {
 		s := w.statement(0)
 		lines = append(lines, s)

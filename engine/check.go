@@ -279,7 +279,7 @@ func diagnose(a *advice.Answer) Diagnosis {
 			ambiguity.Input, ambiguity.Line, ambiguity.Text = c.Place.Input, c.Place.Line, c.Excerpt
 		}
 		for i, r := range choice.Readings {
-			reading := Reading{ID: r.ID, Label: r.Label, Taken: i == choice.Taken, Likely: slices.Clone(choice.Likely[i])}
+			reading := Reading{r.ID, r.Label, i == choice.Taken, slices.Clone(choice.Likely[i])}
 			ambiguity.Readings = append(ambiguity.Readings, reading)
 		}
 		d.Ambiguities = append(d.Ambiguities, ambiguity)

@@ -67,7 +67,7 @@ func (m *machine) change() (*Change, error) {
 	}
 
 	start, stop := union(m.Add, m.Require), filter(union(m.Remove, m.Forbid), m.exists)
-	isMet := m.meets(start, stop)
+	isMet := m.meets(start, stop) && !m.cannotAttach()
 	if m.plain != nil && m.plain.present() != nil { // what only a candidate does is still to be done
 		isMet = isMet && m.plain.meets(start, stop)
 	}
@@ -89,11 +89,12 @@ func (m *machine) change() (*Change, error) {
 	return c, nil
 }
 
-// meets reports whether the next boot starts and stops those modules, and can attach programs if it must.
+// meets reports whether the next boot starts and stops those modules.
 func (m *machine) meets(start, stop []string) bool {
-	cannotAttach := m.mustAttach() && len(m.unmetAttachNeeds()) > 0
-	return slices.Equal(filter(start, m.willStart), start) && filter(stop, m.willStart) == nil && !cannotAttach
+	return slices.Equal(filter(start, m.willStart), start) && filter(stop, m.willStart) == nil
 }
+
+func (m *machine) cannotAttach() bool { return m.mustAttach() && len(m.unmetAttachNeeds()) > 0 }
 
 func (m *machine) rivalsAmong(names []string) []string {
 	return filter(names, func(name string) bool {
@@ -209,7 +210,7 @@ func (m *machine) carryOut(start, stop []string) *Change {
 
 	loader := m.next.loader
 	ignoresLoader := config.Values["CMDLINE"] != "" && (config.On("CMDLINE_OVERRIDE") || config.On("CMDLINE_FORCE"))
-	if r.isNeeded || ignoresLoader || m.onlyCannotAttach(start, stop) {
+	if r.isNeeded || ignoresLoader || m.meets(start, stop) && m.cannotAttach() {
 		c.Outcome = Rebuild
 	}
 	if ignoresLoader {
@@ -255,12 +256,6 @@ func (m *machine) carryOut(start, stop []string) *Change {
 	m.measure(c)
 	c.Caveats = append(c.Caveats, m.caveats(c, start, stop)...)
 	return c
-}
-
-// onlyCannotAttach reports whether the modules are as wanted, and all that is lacking is what programs need to attach.
-func (m *machine) onlyCannotAttach(start, stop []string) bool {
-	asWanted := slices.Equal(filter(start, m.willStart), start) && filter(stop, m.willStart) == nil
-	return asWanted && !m.meets(start, stop)
 }
 
 // addAttachNeeds names what the kernel lacks for programs to attach. No parameter gives that, though one may start bpf.

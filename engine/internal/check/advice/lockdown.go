@@ -77,20 +77,18 @@ func (m *machine) needsMode() bool {
 	mode := m.modeOf(m.next)
 	actsNow := m.Lockdown != "" && m.Lockdown != "none" && m.Intended == nil
 	isSet := slices.ContainsFunc(m.next.line.Params, setsMode) || m.known.On(forceIntegrity)
-	return mode == "none" || mode == "" && !isSet && !actsNow || m.plain != nil && m.plain.build != nil && m.plain.needsMode()
+	restsOnCandidate := m.plain != nil && m.plain.needsMode()
+	return mode == "none" || mode == "" && !isSet && !actsNow || restsOnCandidate
 }
 
 // setMode adds to a change the parameter that makes lockdown act, and returns the line with it.
 func setMode(c *Change, loader string) string {
-	if slices.ContainsFunc(cmdline.Parse(loader).Params, setsMode) && c.Set != nil {
-		mode, _ := cmdline.Parse(loader).Last("lockdown")
-		if setsMode(mode) {
-			c.Set = append(c.Set, "lockdown="+mode.Value)
-			return loader
-		}
+	line, mode := cmdline.Parse(loader), "integrity"
+	own, _ := line.Last("lockdown")
+	if setsMode(own) {
+		mode = own.Value
 	}
-	c.Set = append(c.Set, "lockdown=integrity")
-	c.Line = cmdline.Parse(loader).With("lockdown", "integrity")
+	c.Set, c.Line = append(c.Set, "lockdown="+mode), line.With("lockdown", mode)
 	return c.Line
 }
 

@@ -134,7 +134,8 @@ type attachNeed struct {
 }
 
 var attachNeeds = []attachNeed{
-	{"DEBUG_INFO_BTF", "libbpf: kernel BTF is missing at '/sys/kernel/btf/vmlinux'", []string{"CONFIG_DEBUG_INFO_BTF=y"}},
+	{"DEBUG_INFO_BTF", "libbpf: kernel BTF is missing at '/sys/kernel/btf/vmlinux'",
+		[]string{"CONFIG_DEBUG_INFO_BTF=y"}},
 	// This one has no prompt. It follows from the others wherever the architecture has direct calls.
 	{directCalls, "failed to auto-attach: -524", []string{"CONFIG_FUNCTION_TRACER=y", "CONFIG_DYNAMIC_FTRACE=y"}},
 }
@@ -143,7 +144,8 @@ const directCalls = "DYNAMIC_FTRACE_WITH_DIRECT_CALLS"
 
 // unmetAttachNeeds returns those that the build is known to lack.
 func (m *machine) unmetAttachNeeds() []attachNeed {
-	return slices.DeleteFunc(slices.Clone(attachNeeds), func(need attachNeed) bool { return !m.isKnownOff(need.symbol) })
+	mayBeMet := func(need attachNeed) bool { return !m.isKnownOff(need.symbol) }
+	return slices.DeleteFunc(slices.Clone(attachNeeds), mayBeMet)
 }
 
 func (m *machine) checkAttach() {
@@ -176,7 +178,8 @@ func (m *machine) checkIntegrity() {
 	module := m.next.Module("integrity")
 	isListed := slices.Contains(m.listed(), "integrity")
 	canPanic := !m.isKnownOff("IMA") // only IMA asks for what integrity would have set up
-	with := finding.With{"source": m.next.Source(), "assuming": m.assuming("integrity"), "absence": m.absence("integrity")}
+	with := finding.With{"source": m.next.Source(), "assuming": m.assuming("integrity"),
+		"absence": m.absence("integrity")}
 	switch {
 	case m.releases != nil:
 		if m.next.FromCmdline && !isListed && m.needsIntegrity() && canPanic {

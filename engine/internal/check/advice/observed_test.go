@@ -20,7 +20,8 @@ func askOfImage(t *testing.T, text string, q Question) *Answer {
 	if err != nil {
 		t.Fatal(err)
 	}
-	p := &paste.Paste{Sources: []paste.Source{{Text: text}}, Build: &paste.Config{Config: q.Exact.Build.Config, Final: true}}
+	p := &paste.Paste{Sources: []paste.Source{{Text: text}}, Build: &paste.Config{Config: q.Exact.Build.Config,
+		Final: true}}
 	a, err := Advise(p, q)
 	if err != nil {
 		t.Fatal(err)
@@ -42,7 +43,8 @@ func TestAUnifiedImagesLineChangesTheList(t *testing.T) {
 }
 
 func TestAConfigThatContradictsItsImageSettlesNothing(t *testing.T) {
-	q := Question{Exact: &Exact{Contradictions: []string{"CONFIG_LSM"}}, Require: []string{"apparmor"}, Add: []string{"bpf"}}
+	q := Question{Exact: &Exact{Contradictions: []string{"CONFIG_LSM"}}, Require: []string{"apparmor"},
+		Add: []string{"bpf"}}
 	a := askOfImage(t, "BOOT_IMAGE=/v ro", q)
 	if codes(a, "error") != "config-differs required-missing" || a.Active != nil || a.Change.Outcome != Unknown {
 		t.Errorf("%s, with %q and %s", activeText(a), codes(a, "error"), a.Change.Outcome)

@@ -75,8 +75,9 @@ func (m *machine) isSureOf(name string) bool {
 
 // settles reports whether this one reading leaves no doubt about a module.
 func (m *machine) settles(name string) bool {
-	mayBeInsideIntegrity := (name == "ima" || name == "evm") && !slices.Contains(m.seen, name) &&
-		(m.isInsideIntegrity(name) || m.build == nil || m.releases != nil && slices.Min(m.releases) < release.StopAtDefault)
+	mayBeOld := m.build == nil || m.isInsideIntegrity(name) ||
+		m.releases != nil && slices.Min(m.releases) < release.StopAtDefault
+	mayBeInsideIntegrity := (name == "ima" || name == "evm") && mayBeOld && !slices.Contains(m.seen, name)
 	switch {
 	case m.Unsettled:
 		return false

@@ -26,7 +26,8 @@ func TestGates(t *testing.T) {
 		{"", "CONFIG_SECURITY_SELINUX=y\nCONFIG_LSM=\"selinux,smack\"", "selinux", "smack", ""},
 		{"", "CONFIG_SECURITY_SELINUX=y\nCONFIG_LSM=\"smack,selinux\"", "selinux", "", "required-missing"},
 		{"", "CONFIG_LSM=\"smack,apparmor,selinux\"", "", "selinux", "forbidden-active"},
-		{"ubuntu-24.04", "BOOT_IMAGE=/v lsm=yama,bpf,apparmor\nTry lsm=yama,apparmor,bpf", "yama", "", "bpf-before-major"},
+		{"ubuntu-24.04", "BOOT_IMAGE=/v lsm=yama,bpf,apparmor\nTry lsm=yama,apparmor,bpf", "yama", "",
+			"bpf-before-major"},
 	} {
 		q := Question{Require: strings.Fields(c.require), Forbid: strings.Fields(c.forbid)}
 		if d := ask(t, c.preset, c.paste, q); codes(d, "error") != c.want {
@@ -39,21 +40,28 @@ func TestGates(t *testing.T) {
 func wrap(r *rand.Rand, text string) string {
 	one := func(of ...string) string { return of[r.IntN(len(of))] }
 	key := func() string {
-		return one("boot_flags", "cmdline", "args", "kernel", "x", "params", "kargs", "--set", "Value", "title", "KERNEL_ARGS",
-			"linux", "label", "index", "echo", "set", "extraKernelArgs", "CONFIG_FOO", "a.b/c", "kernel.x", "config", "flags")
+		return one("boot_flags", "cmdline", "args", "kernel", "x", "params", "kargs", "--set", "Value", "title",
+			"KERNEL_ARGS",
+			"linux", "label", "index", "echo", "set", "extraKernelArgs", "CONFIG_FOO", "a.b/c", "kernel.x", "config",
+			"flags")
 	}
 	brackets := [][2]string{
-		{`"`, `"`}, {"'", "'"}, {"<<", ">>"}, {"[", "]"}, {"(", ")"}, {"{", "}"}, {"`", "`"}, {`["`, `"]`}, {`\"`, `\"`}, {"«", "»"},
-		{"<v>", "</v>"}, {"%q{", "}"}, {"|", "|"}, {"", ";"}, {"", ""}, {"\n  ", "\n"}, {"\n- ", ""}, {"-D", ""}, {`"""`, `"""`},
+		{`"`, `"`}, {"'", "'"}, {"<<", ">>"}, {"[", "]"}, {"(", ")"}, {"{", "}"}, {"`", "`"}, {`["`, `"]`}, {`\"`,
+			`\"`}, {"«", "»"},
+		{"<v>", "</v>"}, {"%q{", "}"}, {"|", "|"}, {"", ";"}, {"", ""}, {"\n  ", "\n"}, {"\n- ", ""}, {"-D", ""},
+		{`"""`, `"""`},
 		{"quiet ", ""}, {"/", "/"}, {"@", "@"}, {"$(", ")"}, {`\n`, `\n`}, {"", "."}, {"#{", "}"},
 	}
 	surroundings := [][2]string{
-		{"<!--\n", "\n-->"}, {"/*\n\n", "\n\n*/"}, {"// ", ""}, {"; ", ""}, {"I forgot to add ", " to the line"}, {"Never use\n", ""},
-		{"", "\nwas a mistake"}, {"Is this right?\n```\n", "\n```"}, {"$ cat notes.md\n", ""}, {"append ", "?"}, {"* ", ""},
+		{"<!--\n", "\n-->"}, {"/*\n\n", "\n\n*/"}, {"// ", ""}, {"; ", ""}, {"I forgot to add ", " to the line"},
+		{"Never use\n", ""},
+		{"", "\nwas a mistake"}, {"Is this right?\n```\n", "\n```"}, {"$ cat notes.md\n", ""}, {"append ", "?"},
+		{"* ", ""},
 	}
 	if r.IntN(8) == 0 { // a known form, but quoted by other text
 		surroundings = [][2]string{
-			{"forbidden: |\n  GRUB_CMDLINE_LINUX='", "'"}, {"Not this:\noptions root=/dev/sda ", ""}, {"Or root=/dev/sda ro ", ""},
+			{"forbidden: |\n  GRUB_CMDLINE_LINUX='", "'"}, {"Not this:\noptions root=/dev/sda ", ""},
+			{"Or root=/dev/sda ro ", ""},
 		}
 		s := surroundings[r.IntN(len(surroundings))]
 		return s[0] + text + s[1]
@@ -74,14 +82,16 @@ func TestAWrappedParameterSettlesNothing(t *testing.T) {
 	r := rand.New(rand.NewPCG(12, 1))
 	one := func(of ...string) string { return of[r.IntN(len(of))] }
 	for range 800 {
-		machine := one("", "lockdown,capability,landlock,yama,apparmor\n", "$ cat /proc/cmdline\nBOOT_IMAGE=/v ro\n", "6.8.0-52-generic\n")
+		machine := one("", "lockdown,capability,landlock,yama,apparmor\n", "$ cat /proc/cmdline\nBOOT_IMAGE=/v ro\n",
+			"6.8.0-52-generic\n")
 		helps := machine + wrap(r, one("lsm=landlock,yama,apparmor,bpf", "lsm=lockdown,capability,apparmor,bpf"))
 		a := ask(t, "ubuntu-24.04", helps, Question{Require: []string{"bpf"}})
 		if codes(a, "error") == "" || slices.Contains(a.Active, "bpf") {
 			t.Errorf("bpf is taken to be sure:\n%s", helps)
 		}
 
-		harms := machine + wrap(r, one("apparmor=0", "lsm=yama,bpf", "lsm=bpf", "security=selinux", "apparmor.enabled=0"))
+		harms := machine + wrap(r, one("apparmor=0", "lsm=yama,bpf", "lsm=bpf", "security=selinux",
+			"apparmor.enabled=0"))
 		a = ask(t, "ubuntu-24.04", harms, Question{Require: []string{"apparmor"}})
 		if codes(a, "error") == "" || slices.Contains(a.Active, "apparmor") {
 			t.Errorf("apparmor is taken to be sure:\n%s", harms)

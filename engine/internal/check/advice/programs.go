@@ -58,11 +58,11 @@ func (m *machine) checkPrograms() {
 	for _, p := range m.required {
 		for _, need := range attachNeeds {
 			with := finding.With{"program": p.Title, "symbol": need.symbol}
-			mayLack := slices.ContainsFunc(m.readings, func(other *machine) bool { return !other.known.On(need.symbol) })
+			lacks := func(other *machine) bool { return !other.known.On(need.symbol) }
 			switch {
 			case m.isKnownOff(need.symbol) && m.known.On("BPF_LSM"):
 				m.report(finding.ProgramCannotAttach, p.Name, with)
-			case mayLack && !m.isKnownOff(need.symbol):
+			case slices.ContainsFunc(m.readings, lacks) && !m.isKnownOff(need.symbol):
 				m.report(finding.ProgramUnknown, p.Name, with)
 			}
 		}

@@ -17,7 +17,7 @@ type rebuild struct {
 	needs    []string // the symbols that the wanted modules depend on
 }
 
-// reconfigure returns the config in which the modules of start are built, and those of stop that no list can stop are not.
+// reconfigure returns a config that has the modules of start, and lacks those of stop that no list can stop.
 func (m *machine) reconfigure(start, stop []string) (*rebuild, error) {
 	r, rules := &rebuild{Config: m.build.Config.Clone()}, m.build.Catalog.Rules
 	for _, name := range start {

@@ -76,8 +76,7 @@ func (m *machine) readAsks(a *asks, line cmdline.Line) {
 // isUnconfirmed reports whether only a candidate gives a parameter, and the user has not said that it applies.
 func (m *machine) isUnconfirmed(p cmdline.Param) bool {
 	isSame := func(other cmdline.Param) bool { return other.Name == p.Name && other.Value == p.Value }
-	isKnown := m.plain != nil && slices.ContainsFunc(m.plain.next.line.Params, isSame)
-	return m.plain != nil && !isKnown && slices.ContainsFunc(cmdline.Parse(m.Unconfirmed).Params, isSame)
+	return m.plain != nil && !slices.ContainsFunc(m.plain.next.line.Params, isSame)
 }
 
 // meantList returns a list's names as they were meant.
@@ -129,8 +128,8 @@ func (m *machine) wish(start, stop []string) wish {
 	a := m.asks()
 	_, replaced := m.dropped()
 	// Nor does a mention replace the major module of a machine that is shown to run one.
-	keepsMajor := m.Unconfirmed != "" && (m.Running != nil || m.seen != nil) && filter(start, m.labels) == nil
-	if keepsMajor && m.plain != nil {
+	keepsMajor := m.plain != nil && (m.Running != nil || m.seen != nil) && filter(start, m.labels) == nil
+	if keepsMajor {
 		start = union(start, without(filter(intersect(m.present(), m.plain.likely()), m.labels), stop...))
 	}
 	unwanted := union(stop, without(union(a.off, without(replaced, a.on...)), start...))
@@ -152,7 +151,8 @@ func (m *machine) wish(start, stop []string) wish {
 	// A module that ignores the list stays if it was typed, and is not added.
 	names = filter(names, func(name string) bool {
 		module := m.next.Module(name)
-		ignoresList := m.isInsideIntegrity(name) || module != nil && (module.First || module.Last || module.Verdict == order.Early)
+		isFixed := module != nil && (module.First || module.Last || module.Verdict == order.Early)
+		ignoresList := isFixed || m.isInsideIntegrity(name)
 		return plan.IsPlainName(name) && (!ignoresList || slices.Contains(typed, name))
 	})
 	// integrity is harmless where it is obsolete, and the line may boot older kernels too.

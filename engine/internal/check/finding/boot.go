@@ -192,7 +192,8 @@ var (
 			"/proc/PID/attr/current and similar hooks, and that is bpf's empty stub.",
 		Symptom: "cat: /proc/self/attr/current: Invalid argument; containers fail to start with EINVAL; " +
 			"audit: error in audit_log_subj_ctx (or audit_log_task_context)",
-		Brief: "bpf comes before {major}, so its empty stub answers for /proc/PID/attr and containers may fail to start.",
+		Brief: "bpf comes before {major}, " +
+			"so its empty stub answers for /proc/PID/attr and containers may fail to start.",
 	}
 	BPFBeforeAppendedMajor = Kind{
 		Code: BPFBeforeMajor.Code, Severity: Error, Curable: true,
@@ -236,7 +237,8 @@ var (
 	}
 	DropsDefault = Kind{
 		Code: "drops-default", Severity: Warning, Curable: true,
-		Message: "lsm= replaces the kernel's list and does not add to it, so {names} {is} dropped without a word{assuming}.",
+		Message: "lsm= replaces the kernel's list and does not add to it, " +
+			"so {names} {is} dropped without a word{assuming}.",
 		Symptom: "{symptom}",
 		Fix:     "If that is intended, ask to remove what should go.",
 	}
@@ -248,7 +250,8 @@ var (
 	}
 	ExclusiveConflict = Kind{
 		Code: "exclusive-conflict", Severity: Warning, Curable: true,
-		Message: "{name} and {winner} cannot run together{assuming}. {winner} wins, because it comes first in {source}.",
+		Message: "{name} and {winner} cannot run together{assuming}. {winner} wins, " +
+			"because it comes first in {source}.",
 		Symptom: "{symptom}",
 		Fix:     "Name only one of them. To choose which, ask to add it.",
 	}

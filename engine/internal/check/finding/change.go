@@ -4,10 +4,11 @@ package finding
 
 // Summaries say what to do.
 const (
-	BootWithIt      = "Boot with this parameter."
-	RebuildIt       = "No parameter can do this: it needs a kernel built with these lines."
-	AlreadySo       = "{state}. Change nothing."
-	OnlyReboot      = "The intended line needs no change, but the machine has not booted with it yet. Apply it and reboot."
+	BootWithIt = "Boot with this parameter."
+	RebuildIt  = "No parameter can do this: it needs a kernel built with these lines."
+	AlreadySo  = "{state}. Change nothing."
+	OnlyReboot = "The intended line needs no change, but the machine has not booted with it yet. " +
+		"Apply it and reboot."
 	MayNeedBoot     = "The intended line does this. If the machine has not booted with it yet, apply it and reboot."
 	OtherKernelDoes = "This kernel does that with the line as it is. It only has to boot."
 	NoParameter     = "This kernel has no lsm= parameter."
@@ -44,7 +45,8 @@ const (
 		"Before the reboot, run: sudo fixfiles -F onboot"
 	IgnoresLoader = "This kernel ignores the boot loader's command line."
 	MayDrop       = "The kernel's own list is not given, so this line may drop modules that run now."
-	Unread        = "Part of the input is not settled. If it sets a parameter that chooses modules, take that out as well."
+	Unread        = "Part of the input is not settled. If it sets a parameter that chooses modules, " +
+		"take that out as well."
 	ListMustName  = "CONFIG_LSM is not given. It must name {names}, ahead of any rival."
 	OnlyIfStarted = "This works only if lockdown starts, which the input does not settle."
 	ModeRestricts = "In integrity mode the kernel refuses unsigned modules, hibernation and raw access to hardware. " +

@@ -135,7 +135,8 @@ var (
 var (
 	BareList = Kind{
 		Code: "bare-list", Severity: Note,
-		Message: "A list without capability cannot be from /sys/kernel/security/lsm, so it is read as the value of lsm=.",
+		Message: "A list without capability cannot be from /sys/kernel/security/lsm, " +
+			"so it is read as the value of lsm=.",
 	}
 	EarlierBoots = Kind{
 		Code: "earlier-boots", Severity: Note,

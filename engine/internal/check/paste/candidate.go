@@ -28,15 +28,17 @@ type Candidate struct {
 }
 
 func (s *scan) addCandidate(r run) {
-	if r.kind == Unclear { // an error message on the same line holds either way
-		s.Facts.add(&found{remarks: slices.DeleteFunc(slices.Clone(r.remarks), isNoSymptom)})
+	for _, remark := range r.remarks {
+		if remark.Code == finding.AboutModules.Code { // an error message holds whether the rest applies or not
+			s.remark(remark)
+		}
 	}
 	if r.running != nil { // it is a line that someone quotes, and not this machine's own
 		r.intended, r.running = []Line{*r.running}, nil
 	}
 	first := r.lines[0]
 	if r.script != nil {
-		first = r.lines[max(0, slices.IndexFunc(r.lines, func(l line) bool { return strings.Contains(l.text, grubAlways) }))]
+		first = r.lines[max(0, slices.IndexFunc(r.lines, namesGRUBsVariable))]
 	}
 	own := *r.found
 	c := &Candidate{Place: s.place(first), Excerpt: excerpt(first.text), Text: r.mentioned(), found: &own}
@@ -47,17 +49,16 @@ func (s *scan) addCandidate(r run) {
 	isRepeat := slices.ContainsFunc(s.candidates, func(other *Candidate) bool {
 		return other.id == c.id || other.Text == c.Text && c.script == nil && other.script == nil
 	})
+	// A list of installed kernels must not use up the room.
+	isOneMoreRelease := c.isOnlyRelease() && slices.ContainsFunc(s.candidates, (*Candidate).isOnlyRelease)
 	switch {
-	case isRepeat:
-	case c.isOnlyRelease() && slices.ContainsFunc(s.candidates, (*Candidate).isOnlyRelease) && len(s.candidates) > 2:
+	case isRepeat, isOneMoreRelease && len(s.candidates) > 2:
 	case len(s.candidates) == limit.Candidates:
 		s.tooMany(first, "different mentions outside the files that lsmlab knows", limit.Candidates)
 	default:
 		s.candidates = append(s.candidates, c)
 	}
 }
-
-func isNoSymptom(f finding.Finding) bool { return f.Code != finding.AboutModules.Code }
 
 func (c *Candidate) isOnlyRelease() bool { return c.Text == c.uname }
 
@@ -84,13 +85,14 @@ func (r run) mentioned() string {
 // isLikely reports whether the best guess is that a candidate applies: no known file says otherwise.
 func (c *Candidate) isLikely(f *Facts) bool {
 	isObserved := c.observed != nil && f.Observed != nil && !f.Observed.Partial
-	isConfigured := c.config != nil && f.Build != nil && f.Build.Preset == "" &&
-		slices.ContainsFunc(kconfig.Symbols, func(symbol string) bool { return c.config.Known(symbol) && f.Build.Known(symbol) })
+	isInBoth := func(symbol string) bool { return c.config.Known(symbol) && f.Build.Known(symbol) }
+	hasOwnConfig := f.Build != nil && f.Build.Preset == ""
+	isConfigured := c.config != nil && hasOwnConfig && slices.ContainsFunc(kconfig.Symbols, isInBoth)
 	return !isObserved && !isConfigured
 }
 
-// weigh offers a candidate's two readings, and reports whether it applies and whether the user has said so.
-func (c *chooser) weigh(candidate *Candidate, f *Facts) (applies, isConfirmed bool) {
+// weigh offers a candidate's two readings, and reports whether it applies.
+func (c *chooser) weigh(candidate *Candidate, f *Facts) bool {
 	text := cmp.Or(excerpt(candidate.Text), "this line")
 	choice := Choice{
 		Why:       "Line " + strconv.Itoa(candidate.Place.Line) + " is in no file that lsmlab knows.",
@@ -105,8 +107,7 @@ func (c *chooser) weigh(candidate *Candidate, f *Facts) (applies, isConfirmed bo
 	case !candidate.isLikely(f):
 		choice.Taken = 1
 	}
-	applies = c.choose(choice) == 0
-	return applies, c.choices[len(c.choices)-1].IsChosen
+	return c.choose(choice) == 0
 }
 
 // apply adds all that a candidate says but GRUB's settings, which are followed with the others.

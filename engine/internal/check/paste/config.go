@@ -38,7 +38,8 @@ func (p *part) set(symbol, value string) {
 // isDecisive reports whether a symbol has a part in deciding which modules start.
 func isDecisive(symbol string) bool {
 	others := []string{"LSM", "SECURITY_LOCKDOWN_LSM_EARLY", "SECURITY_SELINUX_BOOTPARAM"}
-	return slices.Contains(kconfig.Modules, symbol) || slices.Contains(others, symbol) || strings.HasPrefix(symbol, "CMDLINE")
+	isOfLine := strings.HasPrefix(symbol, "CMDLINE")
+	return isOfLine || slices.Contains(kconfig.Modules, symbol) || slices.Contains(others, symbol)
 }
 
 // readConfig reads a config, whole or in part, up to the header of another.

@@ -16,10 +16,12 @@ var firstKeys = []string{
 
 // otherKeys are those of boot loaders' files that give no parameters.
 var otherKeys = []string{
-	"version", "initrd", "initrdefi", "initrd16", "machine-id", "sort-key", "id", "root", "source", "type", "devicetree",
-	"architecture", "grub_users", "grub_arg", "grub_class", "saved_entry", "boot_success", "default", "timeout",
-	"prompt", "menu", "fdt", "fdtdir", "fdtoverlays", "protocol", "path", "kernel_path", "module_path", "comment",
-	"insmod", "search", "echo", "set", "load_video", "recordfail", "gfxmode", "savedefault", "if", "else", "fi",
+	"version", "initrd", "initrdefi", "initrd16", "machine-id", "sort-key", "id", "root", "source", "type",
+	"devicetree",
+	"architecture", "grub_users", "grub_arg", "grub_class", "saved_entry", "boot_success", "default",
+	"timeout", "prompt", "menu", "fdt", "fdtdir", "fdtoverlays", "protocol", "path", "kernel_path", "module_path",
+	"comment", "insmod", "search", "echo", "set", "load_video", "recordfail", "gfxmode", "savedefault",
+	"if", "else", "fi",
 }
 
 // entries gathers the entries of one boot loader's file.

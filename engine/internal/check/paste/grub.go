@@ -1,7 +1,6 @@
 package paste
 
 import (
-	"cmp"
 	"io"
 	"path"
 	"regexp"
@@ -12,7 +11,6 @@ import (
 
 	"github.com/lsmlab/lsmlab/engine/internal/check/finding"
 	"github.com/lsmlab/lsmlab/engine/internal/input/limit"
-	"github.com/lsmlab/lsmlab/engine/internal/kernel/cmdline"
 )
 
 const (
@@ -24,7 +22,7 @@ const (
 var errLongScript = limit.Exceeded("GRUB's settings are longer than the limit of %d KiB", limit.Script>>10)
 
 func isGRUBSettings(name string) bool {
-	return path.Base(name) == "grub" || strings.HasSuffix(name, "default/grub*") || strings.Contains(name, "default/grub.d")
+	return path.Base(name) == "grub" || containsAny(name, "default/grub*", "default/grub.d")
 }
 
 // A script is one of GRUB's files of settings, or a part of one. They are shell.
@@ -42,9 +40,8 @@ func readGRUB(lines []line, path string) *found {
 	const near = 16
 	nearby := lines[:min(len(lines), near)]
 	first := slices.IndexFunc(nearby, func(l line) bool { return l.text != "" && l.text[0] != '#' })
-	namesVariable := func(l line) bool { return strings.Contains(l.text, grubAlways) }
 	isGRUBs := first >= 0 && isStatement(lines[first:], "") &&
-		(strings.HasPrefix(lines[first].text, "GRUB_") || slices.ContainsFunc(nearby, namesVariable))
+		(strings.HasPrefix(lines[first].text, "GRUB_") || slices.ContainsFunc(nearby, namesGRUBsVariable))
 	if path == "" && !isGRUBs {
 		return nil
 	}
@@ -52,6 +49,8 @@ func readGRUB(lines []line, path string) *found {
 		return rest[0].text == "" || rest[0].text[0] == '#' || isStatement(rest, path)
 	})
 }
+
+func namesGRUBsVariable(l line) bool { return strings.Contains(l.text, grubAlways) }
 
 // readGRUBFile reads the file itself, all of which is shell.
 func readGRUBFile(lines []line, path string) *found {
@@ -159,7 +158,7 @@ func (s *script) lineAt(pos syntax.Pos) line {
 	return s.lines[min(max(int(pos.Line()), 1), len(s.lines))-1]
 }
 
-// The steps of lsmlab's second release wrote a block between these markers.
+// Earlier steps of lsmlab's wrote a block between these markers.
 const (
 	blockBegins = "# begin lsmlab"
 	blockEnds   = "# end lsmlab"
@@ -184,120 +183,4 @@ func (s *script) stripsAt(pos syntax.Pos, variable string) []string {
 		return nil
 	}
 	return strings.Split(strings.ReplaceAll(match[1], `\`, ""), "|")
-}
-
-// followGRUB sources the scripts as grub-mkconfig would, and returns the line of a normal entry. If one
-// of the two variables is not shown, there is a second line: the running parameters may have come from either.
-func followGRUB(scripts []*script, running *Line) *found {
-	sh := newShell()
-	for _, s := range inGRUBsOrder(scripts) {
-		isUnsourced := strings.Contains(s.path, "grub.d/") && !strings.HasSuffix(s.path, ".cfg")
-		if isUnsourced && !strings.HasSuffix(s.path, "/") && !strings.Contains(s.path, "*") {
-			sh.script = s
-			sh.passOver(finding.InUnsourcedFile, s.lines[0], textOf(s.lines, " "), nil)
-		} else {
-			sh.source(s)
-		}
-	}
-	always, normal := sh.get(grubAlways), sh.get(grubNormal)
-	if sh.assignments == nil && sh.lost == nil {
-		return &sh.found
-	}
-	l := sh.entryLine(always, normal)
-	sh.explain(l, normal)
-	sh.intended = []Line{l}
-
-	isOneUnseen := (always.text == inherited) != (normal.text == inherited) && strings.Count(always.text+normal.text, inherited) == 1
-	if isOneUnseen && running != nil {
-		own := cmdline.Parse(l.Text)
-		for _, p := range cmdline.Parse(running.Text).Params {
-			if parametersIn(p.Name+"="+p.Value) != "" && own.All(p.Name) == nil {
-				l.removes = append(slices.Clip(l.removes), p.Name)
-			}
-		}
-		l.Origin += ", if the variable that is not shown has no parameter that matters"
-		sh.intended = append(sh.intended, l)
-	}
-	return &sh.found
-}
-
-// inGRUBsOrder puts /etc/default/grub first and the drop-ins in order of name, if every file is named.
-func inGRUBsOrder(scripts []*script) []*script {
-	if slices.ContainsFunc(scripts, func(s *script) bool { return s.path == "" }) {
-		return scripts
-	}
-	rank := func(s *script) string {
-		_, dropIn, _ := strings.Cut(s.path, "grub.d/")
-		return dropIn
-	}
-	return slices.SortedStableFunc(slices.Values(scripts), func(a, b *script) int { return cmp.Compare(rank(a), rank(b)) })
-}
-
-// entryLine makes a line of the variables' text, which GRUB reads as a script of its own.
-func (sh *shell) entryLine(always, normal value) Line {
-	text := always.text + " " + normal.text
-	l := Line{Origin: grubDefaults, InFile: true, Adds: strings.Contains(text, inherited), removes: sh.stripped}
-	at := sh.assignmentOf(grubAlways)
-	doubt := cmp.Or(sh.lost, always.doubt, normal.doubt)
-	isGlued := slices.ContainsFunc(strings.Fields(text), func(word string) bool {
-		return word != inherited && strings.Contains(word, inherited)
-	})
-	if doubt == nil && isGlued {
-		doubt = &at.place
-	}
-	l.Uncertain = doubt != nil
-	if doubt != nil && !sh.isBroken {
-		sh.report(finding.NotEvaluated, *doubt, "", nil)
-	}
-
-	text = strings.ReplaceAll(text, inherited, " ")
-	_, afterBreak, _ := strings.Cut(trim(text), "\n")
-	if parametersIn(afterBreak) != "" {
-		sh.report(finding.LineBreak, sh.assignmentOf(parametersIn(afterBreak)).place, parametersIn(afterBreak), nil)
-	}
-	if !strings.Contains(text, `"`) && strings.Count(text, "'")%2 == 0 {
-		text = strings.ReplaceAll(text, "'", `"`) // GRUB takes off either kind, and the kernel only this one
-	}
-	special := strings.IndexAny(strings.ReplaceAll(text, `\$`, "  "), `;'|&<>#\`)
-	if special >= 0 && parametersIn(text[strings.LastIndexByte(text[:special], ' ')+1:]) != "" {
-		l.Uncertain = true
-		sh.report(finding.GRUBSyntax, at.place, "", finding.With{"character": text[special : special+1]})
-	}
-	l.Text = trim(strings.ReplaceAll(text, "\n", " "))
-
-	var own found
-	l = own.literal(l, line{})
-	for _, remark := range own.remarks {
-		sh.report(remark.Kind, sh.assignmentOf(cmp.Or(remark.Token, "{{")).place, remark.Token, nil)
-	}
-	return l
-}
-
-// explain reports the parameters that were assigned, and that some or all entries will not get.
-func (sh *shell) explain(l Line, normal value) {
-	for _, a := range sh.assignments {
-		var lost []string
-		for word := range strings.FieldsSeq(parametersIn(a.text)) {
-			name, _, _ := strings.Cut(word, "=")
-			if !strings.Contains(parametersIn(l.Text)+" ", word+" ") && !slices.Contains(sh.stripped, name) {
-				lost = append(lost, word)
-			}
-		}
-		token, with := strings.Join(lost, " "), finding.With{"name": a.name}
-		switch {
-		case lost == nil || l.Uncertain || sh.wasRead[a.name] && !a.isGRUBs():
-		case a.follows != "":
-			sh.report(finding.CutShort, a.place, token, finding.With{"name": a.follows})
-		case a.isGRUBs():
-			sh.report(finding.Overridden, a.place, token, with)
-		default:
-			sh.report(finding.InOtherVariable, a.place, token, with)
-		}
-	}
-	for word := range strings.FieldsSeq(normal.text) {
-		if hasAnyPrefix(word, "lsm=", "security=") {
-			sh.report(finding.NotInRecovery, sh.assignmentOf(word).place, word, nil)
-			break
-		}
-	}
 }

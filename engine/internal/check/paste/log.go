@@ -17,18 +17,19 @@ type boot struct {
 	debug   debugLog
 }
 
-// onceABoot are the messages of which a second shows another boot.
-var onceABoot = []string{
-	"Linux version ", "Command line:", "Kernel command line:", "LSM: initializing lsm=",
-	"LSM: boot arg lsm=", "LSM: boot LSM parameter:", "LSM: legacy ",
-}
+var (
+	// stages are messages that every boot logs, in this order.
+	stages = []string{"Linux version ", "Command line:", "Kernel command line:", "LSM: initializing lsm="}
+	// onceABoot are the messages of which a second shows another boot.
+	onceABoot = append([]string{"LSM: boot arg lsm=", "LSM: boot LSM parameter:", "LSM: legacy "}, stages...)
+)
 
 // banners are what modules print as they start.
 var banners = map[string]string{
 	"landlock: Up and running": "landlock", "Yama: becoming mindful": "yama", "Yama: disabled by default": "yama",
-	"LoadPin: ready to pin": "loadpin", "AppArmor: AppArmor initialized": "apparmor", "SELinux:  Initializing": "selinux",
-	"SELinux: Initializing": "selinux", "Smack:  Initializing": "smack", "TOMOYO Linux initialized": "tomoyo",
-	"LSM support for eBPF active": "bpf",
+	"LoadPin: ready to pin": "loadpin", "AppArmor: AppArmor initialized": "apparmor",
+	"SELinux:  Initializing": "selinux", "SELinux: Initializing": "selinux", "Smack:  Initializing": "smack",
+	"TOMOYO Linux initialized": "tomoyo", "LSM support for eBPF active": "bpf",
 }
 
 // readLog reads an unbroken run of one machine's log. Of several boots in it, the last is the running one.
@@ -70,7 +71,7 @@ func isReversed(lines []line) bool {
 	const sample = 2000
 	stage := -1
 	for _, l := range lines[:min(len(lines)-1, sample)] {
-		at := slices.IndexFunc(onceABoot[:4], func(message string) bool { return strings.Contains(l.text, message) })
+		at := slices.IndexFunc(stages, func(message string) bool { return strings.Contains(l.text, message) })
 		if at >= 0 && stage >= 0 {
 			return at < stage
 		}
@@ -94,7 +95,8 @@ func cutRecord(text string) (host, message string, isRecord bool) {
 			_, message, _ = strings.Cut(message, "]")
 		}
 		return host, trim(message), true
-	case hasAnyPrefix(text, "-- Boot", "-- Reboot"), strings.HasPrefix(text, "type=") && strings.Contains(text, "audit("):
+	case hasAnyPrefix(text, "-- Boot", "-- Reboot"),
+		strings.HasPrefix(text, "type=") && strings.Contains(text, "audit("):
 		return "", "", true
 	}
 	before, after, isStamped := strings.Cut(head, "]")
@@ -119,7 +121,8 @@ func hasTime(text string) bool {
 // isBareMessage knows the kernel's messages that dmesg -t prints without a stamp.
 func isBareMessage(text string) bool {
 	_, isBanner := banners[strings.TrimSuffix(text, ".")]
-	return isBanner || hasAnyPrefix(text, "LSM: ", "Kernel command line:", "Command line: BOOT_IMAGE=", "Linux version ")
+	starts := []string{"LSM: ", "Kernel command line:", "Command line: BOOT_IMAGE=", "Linux version "}
+	return isBanner || hasAnyPrefix(text, starts...)
 }
 
 // isOver reports whether a message begins another boot.

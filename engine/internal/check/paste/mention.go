@@ -149,7 +149,8 @@ func namesAt(text string) (names []string, rest string) {
 	rest = text
 	for separator := ""; len(names) < maxNames; {
 		word, after := cutWhile(text, isWord)
-		if word == "" || strings.ContainsAny(separator, ` "'`) && (moduleNamed(word) == "" || strings.HasPrefix(after, "=")) {
+		isModule := moduleNamed(word) != "" && !strings.HasPrefix(after, "=")
+		if word == "" || strings.ContainsAny(separator, ` "'`) && !isModule {
 			break
 		}
 		names, rest = append(names, word), after
@@ -178,7 +179,8 @@ func (m *mentions) readParameter(name, rest string, isWholeWord bool) string {
 	case "security":
 		isValid = moduleNamed(value) != "" || isDirect && value == "none"
 	case "selinux", "apparmor":
-		isValid = isDirect && value != "" && isDigit(value[0]) || (value == "0" || value == "1") && !hasAnyPrefix(after, ".0", ".1")
+		isVersion := len(after) > 1 && after[0] == '.' && isDigit(after[1])
+		isValid = isDirect && value != "" && isDigit(value[0]) || (value == "0" || value == "1") && !isVersion
 	case "apparmor.enabled":
 		isValid = value != ""
 	default:
@@ -271,6 +273,9 @@ func symbolValue(symbol, word string) string {
 	return ""
 }
 
+// flavours are what distributions put in a kernel's release, and other programs' versions lack.
+var flavours = []string{"-generic", "-amd64", "-arm64", "-arch", "-aws", "-azure", ".x86_64", ".aarch64"}
+
 // releaseIn returns a release of three parts that a line calls a kernel's, or that has a distribution's suffix.
 func releaseIn(text string) string {
 	if strings.Count(text, ".") < 2 {
@@ -284,7 +289,7 @@ func releaseIn(text string) string {
 		if word == "" || word[0] < '3' || word[0] > '9' || strings.Count(word, ".") < 2 || !isRelease(word) {
 			continue
 		}
-		if isKernels || containsAny(word, "-generic", "-amd64", "-arm64", "-arch", "-aws", "-azure", ".x86_64", ".aarch64") {
+		if isKernels || containsAny(word, flavours...) {
 			return word
 		}
 	}

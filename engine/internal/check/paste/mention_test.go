@@ -12,7 +12,8 @@ func TestACandidateHasItsLine(t *testing.T) {
 		t.Fatalf("%+v, %v", f, err)
 	}
 	c := f.Choices[0].Candidate
-	if c.Place.Input != "pool.hcl" || c.Place.Line != 2 || c.Text != "apparmor=0" || c.Excerpt != "flags <- <<apparmor=0>>" {
+	if c.Place.Input != "pool.hcl" || c.Place.Line != 2 || c.Text != "apparmor=0" ||
+		c.Excerpt != "flags <- <<apparmor=0>>" {
 		t.Errorf("%+v", c)
 	}
 }

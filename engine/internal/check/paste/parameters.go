@@ -63,7 +63,8 @@ func matters(text string) bool {
 func isParameters(text string) bool {
 	word, _ := firstWord(text)
 	name, value, hasValue := strings.Cut(word, "=")
-	isKeyOfLine := hasAnyPrefix(value, "root=", "console=") || slices.Contains(usualFlags[:4], value) // as in args=ro
+	// In args=quiet, the first word is another syntax's key for a whole line.
+	isKeyOfLine := hasAnyPrefix(value, "root=", "console=") || value == "ro" || value == "rw" || value == "quiet"
 	opensWell := hasValue && consistsOf(name, isName) && !isKeyOfLine || slices.Contains(usualFlags, word)
 	if !opensWell || strings.Count(text, `"`)%2 == 1 {
 		return false
@@ -97,8 +98,7 @@ func isParameters(text string) bool {
 
 // isStray reports whether a word is what a space cut off from a list.
 func isStray(word string) bool {
-	namesModule := slices.ContainsFunc(strings.Split(word, ","), func(name string) bool { return moduleNamed(name) != "" })
-	return namesModule && consistsOf(word, isListCharacter)
+	return slices.ContainsFunc(strings.Split(word, ","), opensWithModule) && consistsOf(word, isListCharacter)
 }
 
 // LooksLikeLSM reports whether a parameter's name is a likely slip for "lsm".

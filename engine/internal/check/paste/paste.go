@@ -45,8 +45,6 @@ type Facts struct {
 	Machine         machine.Facts
 	Vulnerabilities map[string]string // by file name under /sys/devices/system/cpu/vulnerabilities
 
-	// Unconfirmed holds the parameters of Intended that only a candidate gives, and that the user has not confirmed.
-	Unconfirmed string
 	// Unsettled says that something which could change the answer cannot even be guessed at.
 	Unsettled bool
 

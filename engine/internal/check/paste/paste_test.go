@@ -117,9 +117,11 @@ func checkShapes(t *testing.T, reader string) {
 }
 
 func TestSpans(t *testing.T) {
-	f, err := factsOf("mail", "Dear list\nplease help\n$ zcat /proc/config.gz\nCONFIG_A=y\n\n# Heading\nCONFIG_B=y\ncapability,yama\n")
+	f, err := factsOf("mail",
+		"Dear list\nplease help\n$ zcat /proc/config.gz\nCONFIG_A=y\n\n# Heading\nCONFIG_B=y\ncapability,yama\n")
 	want := []Span{
-		{"mail", 1, 2, Ignored, "Dear list"}, {"mail", 3, 3, Command, ""}, {"mail", 4, 7, Build, ""}, {"mail", 8, 8, Observed, ""},
+		{"mail", 1, 2, Ignored, "Dear list"}, {"mail", 3, 3, Command, ""}, {"mail", 4, 7, Build, ""}, {"mail", 8, 8,
+			Observed, ""},
 	}
 	if err != nil || !slices.Equal(f.Spans, want) {
 		t.Errorf("got %v, %v; want %v", f.Spans, err, want)
@@ -146,7 +148,8 @@ func TestNothingIsCutInSilence(t *testing.T) {
 		"a 20 KB line":     {"root=/dev/sda " + strings.Repeat("quiet ", 3400) + "apparmor=0", "limit"},
 		"a 9 KB line":      {"root=/dev/sda " + strings.Repeat("quiet ", 1500) + "apparmor=0", "limit"},
 		"a long script":    {repeated(4000, "GRUB_CMDLINE_LINUX=n=%d\n"), "limit"},
-		"a doubling value": {"GRUB_CMDLINE_LINUX=a\n" + repeated(99, "GRUB_CMDLINE_LINUX=$GRUB_CMDLINE_LINUX$GRUB_CMDLINE_LINUX.%d\n"), "limit"},
+		"a doubling value": {"GRUB_CMDLINE_LINUX=a\n" + repeated(99,
+			"GRUB_CMDLINE_LINUX=$GRUB_CMDLINE_LINUX$GRUB_CMDLINE_LINUX.%d\n"), "limit"},
 	} {
 		f, err := factsOf("paste", c.paste)
 		got := fmt.Sprint(err)

@@ -21,7 +21,8 @@ type Choice struct {
 // A Reading is one way. Its ID selects it in [Paste.Facts].
 type Reading struct{ ID, Label string }
 
-// Facts reads the paste. Each choice is settled by the first of readings that bears on it, or else in the likeliest way.
+// Facts reads the paste. Each choice is settled by the first of readings that bears on it,
+// or else in the likeliest way.
 func (p *Paste) Facts(readings []string) (*Facts, error) {
 	c := &chooser{wanted: readings}
 	plain, err := p.scan(variant{})
@@ -100,17 +101,19 @@ func (c *chooser) choose(choice Choice) int {
 func (c *chooser) variant(plain *scan) variant {
 	var v variant
 	if plain.sawDiff {
-		v.before = 1 == c.choose(Choice{
+		chosen := c.choose(Choice{
 			Why:      "The paste is a diff.",
 			Readings: []Reading{{"after", "after the change"}, {"before", "before the change"}},
 		})
+		v.before = chosen == 1
 	}
 	if plain.sawCurly {
-		v.straight = 1 == c.choose(Choice{
+		chosen := c.choose(Choice{
 			Why: "A value has curly quotes in place of straight ones. " +
 				"Either the file has them, or a word processor added them to the paste.",
 			Readings: []Reading{{"curly", "the file has curly quotes"}, {"straight", "the file has straight quotes"}},
 		})
+		v.straight = chosen == 1
 	}
 	return v
 }
@@ -159,14 +162,9 @@ func (c *chooser) candidates(all []*Candidate, f *Facts) (applied []*Candidate) 
 		if candidate.isOnlyRelease() && hasRelease {
 			continue
 		}
-		applies, isConfirmed := c.weigh(candidate, &known)
-		if !applies {
-			continue
-		}
-		candidate.apply(f)
-		applied = append(applied, candidate)
-		if !isConfirmed {
-			f.Unconfirmed += " " + candidate.Text
+		if c.weigh(candidate, &known) {
+			candidate.apply(f)
+			applied = append(applied, candidate)
 		}
 	}
 	return applied
@@ -205,7 +203,7 @@ func (c *chooser) intend(s *scan, applied []*Candidate, f *Facts) error {
 	}
 
 	// A running line that was cut short does no harm if the input also shows what it started.
-	isExcused := f.Intended == nil && f.Observed != nil && !f.Observed.Partial
+	isExcused := f.Observed != nil && !f.Observed.Partial
 	if f.Intended == nil && f.Running != nil && f.Running.Uncertain && !isExcused {
 		f.Unsettled = true
 	}

@@ -54,7 +54,7 @@ func newScan(p *Paste, v variant) (*scan, error) {
 		case lines > limit.Lines:
 			return nil, limit.Exceeded("the input has more than the limit of %d lines", limit.Lines)
 		case isEncoded && quotedPrintable.MatchString(before[max(0, len(before)-limit.Line):]):
-			return nil, fmt.Errorf("%s is the source of a mail, with =3D for =; copy the text from the mail itself", source.Name)
+			return nil, fmt.Errorf("%s is a mail's source, with =3D for =; copy the text as it is shown", source.Name)
 		}
 		s.source = i
 		for section := range split(source, &s.unwrapper) {

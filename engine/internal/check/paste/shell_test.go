@@ -24,7 +24,8 @@ func (w grubWriter) variable() string {
 }
 
 func (w grubWriter) parameter() string {
-	return w.one("quiet", "console=ttyS0", "apparmor=0", "apparmor=1", "lsm=yama,bpf", "lsm=landlock,apparmor", "security=selinux")
+	return w.one("quiet", "console=ttyS0", "apparmor=0", "apparmor=1", "lsm=yama,bpf", "lsm=landlock,apparmor",
+		"security=selinux")
 }
 
 // word is what may stand within double quotes.
@@ -92,7 +93,8 @@ func (w grubWriter) statement(depth int) string {
 	case 3:
 		return w.one("#", "# /boot/grub/grub.cfg\n# try ") + w.variable() + `="` + w.parameter() + "\"\n:"
 	case 4:
-		return "if " + w.condition() + w.one("; then\n\t", "\nthen\n") + inner() + "\n" + w.one("", "else\n\t"+inner()+"\n") + "fi"
+		return "if " + w.condition() + w.one("; then\n\t", "\nthen\n") + inner() + "\n" + w.one("",
+			"else\n\t"+inner()+"\n") + "fi"
 	case 5:
 		return w.condition() + w.one(" && ", " || ", " &&\n") + w.assignment()
 	case 6:
@@ -102,17 +104,20 @@ func (w grubWriter) statement(depth int) string {
 	case 8:
 		return "for p in quiet " + w.parameter() + "; do\n\t" + w.variable() + "=\"$GRUB_CMDLINE_LINUX $p\"\ndone"
 	case 9:
-		return "case $(cat machine) in\n\tquiet) " + w.assignment() + " ;;\n\t*)\n\t\t" + w.assignment() + "\n\t\t;;\nesac"
+		return "case $(cat machine) in\n\tquiet) " + w.assignment() + " ;;\n\t*)\n\t\t" + w.assignment() +
+			"\n\t\t;;\nesac"
 	case 10:
 		return "set_up() {\n\t" + w.assignment() + "\n}" + w.one("", "\nset_up")
 	case 11:
-		return w.one("GRUB_TIMEOUT=5", "GRUB_DISTRIBUTOR=`echo Debian`", ": ${"+w.variable()+":="+w.parameter()+"}", "eval 'EXTRA=quiet'")
+		return w.one("GRUB_TIMEOUT=5", "GRUB_DISTRIBUTOR=`echo Debian`", ": ${"+w.variable()+":="+w.parameter()+"}",
+			"eval 'EXTRA=quiet'")
 	}
 	return w.assignment()
 }
 
 func (w grubWriter) file() string {
-	lines := []string{w.one("", "# Never add apparmor=0 here."), `GRUB_CMDLINE_LINUX_DEFAULT="quiet"`, `GRUB_CMDLINE_LINUX=""`, w.one(`EXTRA=""`, "EXTRA=quiet"), "mac=apparmor=0"}
+	lines := []string{w.one("", "# Never add apparmor=0 here."), `GRUB_CMDLINE_LINUX_DEFAULT="quiet"`,
+		`GRUB_CMDLINE_LINUX=""`, w.one(`EXTRA=""`, "EXTRA=quiet"), "mac=apparmor=0"}
 	for range 1 + w.IntN(4) {
 		s := w.statement(0)
 		lines = append(lines, s)
@@ -142,7 +147,8 @@ func sourceAll(t *testing.T, files []string) (lines [][]string) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		script.WriteString("(. " + name + ` 2>/dev/null; printf '%s' "$GRUB_CMDLINE_LINUX $GRUB_CMDLINE_LINUX_DEFAULT"); echo` + "\n")
+		script.WriteString("(. " + name +
+			` 2>/dev/null; printf '%s' "$GRUB_CMDLINE_LINUX $GRUB_CMDLINE_LINUX_DEFAULT"); echo` + "\n")
 	}
 	for _, prepare := range []string{"", "echo apparmor=0 > machine\n"} {
 		sh := exec.Command("sh")

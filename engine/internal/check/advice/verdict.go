@@ -62,6 +62,10 @@ func (m *machine) gateVerdicts() (sentences []string) {
 	}
 	say(finding.IsSurelyOn, intersect(m.Require, active))
 	say(finding.IsSurelyOff, intersect(m.Forbid, inactive))
+	isOfMachine := m.Running != nil || m.seen != nil
+	if sure != nil && m.build != nil && isOfMachine && m.pending() {
+		sentences = append(sentences, finding.IsOfNextBoot)
+	}
 	return sentences
 }
 

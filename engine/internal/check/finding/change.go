@@ -67,6 +67,7 @@ const (
 	IsUnsettled      = "The input does not settle whether {names} {is} active."
 	IsSurelyOn       = "{names} {is} sure to be active."
 	IsSurelyOff      = "{names} {is} sure not to be active."
+	IsOfNextBoot     = "That is for the next boot."
 	ButIsIdle        = "But lockdown has no mode."
 	MayNotAttach     = "Programs are not sure to attach to bpf."
 	HasCure          = "The command line needs a change."

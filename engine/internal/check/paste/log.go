@@ -82,35 +82,34 @@ func isReversed(lines []line) bool {
 
 // cutRecord splits a line that a logger has stamped. The message is empty if it is not the kernel's.
 func cutRecord(text string) (host, message string, isRecord bool) {
-	if isBareMessage(text) {
-		return "", text, true
-	}
-	head, _, _ := strings.Cut(text, "=")
-	head, _, _ = strings.Cut(head, `"`)
-	stamp, _, isKernels := strings.Cut(head, " kernel: ")
+	bare := strings.TrimPrefix(text, "kernel: ")
+	isAudits := strings.HasPrefix(text, "type=") && strings.Contains(text, "audit(")
 	switch {
-	case isKernels && hasTime(stamp):
-		host, message = stamp[strings.LastIndexByte(stamp, ' ')+1:], text[len(stamp)+len(" kernel: "):]
-		if strings.HasPrefix(message, "[") { // syslog keeps the kernel's own stamp
-			_, message, _ = strings.Cut(message, "]")
-		}
-		return host, trim(message), true
-	case hasAnyPrefix(text, "-- Boot", "-- Reboot"),
-		strings.HasPrefix(text, "type=") && strings.Contains(text, "audit("):
+	case isBareMessage(bare):
+		return "", bare, true
+	case isAudits, hasAnyPrefix(text, "-- Boot", "-- Reboot"):
 		return "", "", true
 	}
-	before, after, isStamped := strings.Cut(head, "]")
-	if !isStamped {
-		return "", "", false
-	}
-	_, stamp, _ = strings.Cut(before, "[")
-	isUptime := strings.Contains(stamp, ".") && strings.Trim(stamp, " 0123456789.") == ""
+
+	head, _, _ := strings.Cut(text, "=")
+	stamp, _, isKernels := strings.Cut(head, " kernel: ")
+	before, after, hasBracket := strings.Cut(head, "]")
+	_, bracketed, _ := strings.Cut(before, "[")
+	isUptime := hasBracket && strings.Contains(bracketed, ".") && strings.Trim(bracketed, " +0123456789.") == ""
 	isDmesgs := hasAnyPrefix(before, "[", "<", "kern") || strings.Contains(before, " kern:")
-	if isDmesgs && (isUptime || hasTime(stamp)) {
-		return "", trim(strings.TrimPrefix(text[len(before)+1:], ":")), true
+	switch {
+	case isKernels && (hasTime(stamp) || isUptime):
+		host, message = stamp[strings.LastIndexByte(stamp, ' ')+1:], text[len(stamp)+len(" kernel: "):]
+	case hasBracket && isDmesgs && (isUptime || hasTime(bracketed)):
+		message = strings.TrimPrefix(text[len(before)+1:], ":")
+	default:
+		isOtherPrograms := strings.HasPrefix(after, ": ") && hasTime(before)
+		return "", "", isOtherPrograms
 	}
-	isOtherPrograms := strings.HasPrefix(after, ": ") && hasTime(before)
-	return "", "", isOtherPrograms
+	if strings.HasPrefix(message, "[") { // a second stamp: the uptime, or the caller's thread
+		_, message, _ = strings.Cut(message, "]")
+	}
+	return host, trim(message), true
 }
 
 func hasTime(text string) bool {

@@ -15,10 +15,12 @@ func readMachine(lines []line, name string) *found {
 	if !strings.Contains(text, ":") && name == "" || strings.Contains(text, "=") {
 		return nil
 	}
-	if strings.Contains(name, "vulnerabilities/") && consistsOf(path.Base(name), isWord) {
+	isState := strings.Contains(name, "vulnerabilities/") &&
+		hasAnyPrefix(text, "Mitigation", "Vulnerable", "Not affected")
+	if isState && consistsOf(path.Base(name), isWord) {
 		text = path.Base(name) + ":" + text
 	}
-	if !new(machine.Facts).Add(text) {
+	if !isState && !new(machine.Facts).Add(text) {
 		return nil
 	}
 	return &found{taken: 1, kind: Mitigation, hardware: []string{text}}

@@ -52,7 +52,7 @@ func Short(text, function string) string {
 	return strings.Replace(text, "<"+function+"+", "<+", 1)
 }
 
-// Listing sets instructions as code, with those that boot changed marked.
+// Listing sets instructions as code, with those that boot changed marked, and the cycles of those that run.
 func Listing(function string, instructions []engine.Instruction) (code sheet.Code) {
 	const longestPadding = 4 // more than this after a function's end is folded into one line
 	end := len(instructions)
@@ -62,8 +62,17 @@ func Listing(function string, instructions []engine.Instruction) (code sheet.Cod
 	if len(instructions)-end <= longestPadding {
 		end = len(instructions)
 	}
-	for _, in := range instructions[:end] {
+	var column sheet.Tally
+	shares := make([]string, end)
+	for i, in := range instructions[:end] {
+		shares[i] = column.Add(in)
+	}
+	total := column.Total()
+	for i, in := range instructions[:end] {
 		text := fmt.Sprintf("%+4d  %-14s  %s", in.Offset, in.Bytes, Short(in.Text, function))
+		if total != "" {
+			text = fmt.Sprintf("%*s %s", len(total), shares[i], text)
+		}
 		code = append(code, sheet.Line{Text: text, LSM: in.LSM, Marked: in.Was != ""})
 		if in.Unmodelled != "" {
 			code = append(code, sheet.Line{Text: "      ^ " + in.Unmodelled})
@@ -72,6 +81,9 @@ func Listing(function string, instructions []engine.Instruction) (code sheet.Cod
 	if end < len(instructions) {
 		text := fmt.Sprintf("%+4d  padding, up to the next function", instructions[end].Offset)
 		code = append(code, sheet.Line{Text: text})
+	}
+	if total != "" {
+		code = append(code, sheet.Line{Text: total + " " + sheet.InAll + ", each call with all that it leads to"})
 	}
 	return code
 }

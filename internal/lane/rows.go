@@ -1,7 +1,6 @@
 package lane
 
 import (
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,7 +18,11 @@ func (l Lane) Layout() sheet.Listing {
 		rows = l.fold(rows)
 	}
 	if l.showsCall() {
-		listing.Total = share(rows)
+		var column sheet.Tally
+		for i := range rows {
+			rows[i].Share = column.Add(rows[i].Instruction)
+		}
+		listing.Total = column.Total()
 	}
 	listing.Rows = l.withHeadings(rows)
 	listing.Arrows = l.arrows(listing.Rows)
@@ -32,21 +35,6 @@ func (l Lane) Layout() sheet.Listing {
 // showsCall reports whether the listing is the code that a call was traced through.
 func (l Lane) showsCall() bool {
 	return !l.Booting() && slices.ContainsFunc(l.Code.Running, func(in engine.Instruction) bool { return in.Runs > 0 })
-}
-
-// share gives each row that runs its cycles, and returns their sum. It rounds the sum so far, so the column adds up.
-func share(rows []sheet.Row) string {
-	inTenths := func(tenths float64) string { return strconv.FormatFloat(tenths/10, 'f', 1, 64) }
-	var sum, shown float64
-	for i := range rows {
-		if rows[i].Runs == 0 {
-			continue
-		}
-		sum += rows[i].Cycles
-		tenths := math.Round(sum * 10)
-		rows[i].Share, shown = inTenths(tenths-shown), tenths
-	}
-	return inTenths(shown)
 }
 
 // instructions has a row for each of the wrapper's, with those of the thunk or callback that the call is in.

@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -25,6 +26,28 @@ type Listing struct {
 
 // InAll labels a listing's Total.
 const InAll = "cycles in all"
+
+// A Tally writes a column of cycles. It rounds the sum so far, and not each row, so that the column adds up.
+type Tally struct{ sum, tenths float64 }
+
+// Add returns an instruction's entry, which is empty if it does not run.
+func (t *Tally) Add(in engine.Instruction) string {
+	if in.Runs == 0 {
+		return ""
+	}
+	before := t.tenths
+	t.sum += in.Cycles
+	t.tenths = math.Round(t.sum * 10)
+	return fmt.Sprintf("%.1f", (t.tenths-before)/10)
+}
+
+// Total is the sum of the entries, or empty if there are none.
+func (t *Tally) Total() string {
+	if t.sum == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%.1f", t.tenths/10)
+}
 
 // A Row is one line of a listing: an instruction, a run of them folded into one, or the name of a block.
 type Row struct {

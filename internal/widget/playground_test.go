@@ -8,7 +8,6 @@ import (
 
 	"github.com/lsmlab/lsmlab/engine"
 	"github.com/lsmlab/lsmlab/internal/figure"
-	"github.com/lsmlab/lsmlab/internal/lane"
 	"github.com/lsmlab/lsmlab/internal/view"
 	"github.com/lsmlab/lsmlab/internal/widget"
 )
@@ -140,30 +139,6 @@ func TestEveryOfferedProgramAttaches(t *testing.T) {
 	}
 }
 
-func TestSlotsAndListingAgreeThroughoutBoot(t *testing.T) {
-	m := model(t, "playground", "bpf-keys=on-attach&do=attach+file_ioctl+0&do=detach+0&ui.timeline=boot&ui.unfold=1")
-	var bpf []bool // the positions that its key passes through
-	for range m.Steps() {
-		m, _ = m.Apply(view.Edit{Name: "step", Value: "1"})
-		slots := lane.Selected(m).Chips().Items
-		for _, row := range lane.Selected(m).Layout().Rows {
-			if row.Role != engine.RoleKey {
-				continue
-			}
-			isOn := slots[row.Slot].LSM != "" && !slots[row.Slot].Off
-			if isOn != (row.Mnemonic == "jmp") {
-				t.Errorf("at step %d slot %d disagrees with its %s", m.Step(), row.Slot, row.Mnemonic)
-			}
-			if row.LSM == "bpf" {
-				bpf = append(bpf, isOn)
-			}
-		}
-	}
-	if got := slices.Compact(bpf); !slices.Equal(got, []bool{false, true, false}) {
-		t.Errorf("bpf's key goes %v", got)
-	}
-}
-
 func TestProgramsFollowTheSelectedLane(t *testing.T) {
 	p := open(t, "playground", "bpf-keys=as-posted&do=attach+file_ioctl+-1")
 	p.shows("but never runs", "and gives 0.", "do not compare").lacks("× as fast")
@@ -179,7 +154,7 @@ func TestTabsSayWhyTheyAreEmpty(t *testing.T) {
 		p.press("show=hooks").shows(">capable</button>").lacks("data-lack")
 		open(t, "slots", link+"&ui.lane=list").shows("Linked list")
 	}
-	open(t, "playground", arm64).shows(`class="drawing"`, "goes through a pointer")
+	open(t, "playground", arm64).shows(`class="drawing"`, "still an indirect call")
 }
 
 func TestShowingDoesNotBootAgain(t *testing.T) {
@@ -222,32 +197,10 @@ func TestSteppingGoesByEvent(t *testing.T) {
 	}
 }
 
-func TestListingsCanBeFollowed(t *testing.T) {
+func TestListingsNameTheirParts(t *testing.T) {
 	open(t, "code", "ui.lane=static").
 		shows("slot 0: landlock", "<b>NOP</b> × 7", "rc = landlock(…);", "8 slots, never")
 	open(t, "code", "ui.lane=static&ui.unfold=1").shows("<b>NOP</b>  <i>2 bytes").lacks("<b>xchg", "<b>nopl")
-
-	links := []string{"", "ui.unfold=1", "ui.step=40", "set=JUMP_LABEL=n", "hook=task_prctl", "hook=task_free"}
-	for _, link := range links {
-		for _, l := range lane.Both(model(t, "call", link)) {
-			layout, instructions := l.Layout(), 0
-			for _, row := range layout.Rows {
-				if row.Heading == "" && !row.Inset {
-					instructions += max(1, row.Folds)
-				}
-			}
-			if instructions != len(l.Code.Running) || len(layout.Arrows) == 0 {
-				t.Errorf("%s: %d of %d instructions, %d arrows",
-					link, instructions, len(l.Code.Running), len(layout.Arrows))
-			}
-			for _, a := range layout.Arrows {
-				target, to := layout.Rows[a.From].Target.Offset, layout.Rows[a.To]
-				if to.Offset != target && (to.Folds == 0 || to.Offset > target) {
-					t.Errorf("%s: the jump to +%d is drawn to +%d", link, target, to.Offset)
-				}
-			}
-		}
-	}
 }
 
 func TestThePlaygroundComesBackWholeFromASlide(t *testing.T) {

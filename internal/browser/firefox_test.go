@@ -22,6 +22,7 @@ func TestFirefox(t *testing.T) {
 		run  func(*foxTab)
 	}{
 		{"playground", (*foxTab).editBackAndReload},
+		{"tabs", (*foxTab).visitEveryTab},
 		{"phrase", (*foxTab).usePhrase},
 		{"menu", (*foxTab).reloadAfterChoosing},
 		{"check", (*foxTab).checkAPaste},
@@ -67,6 +68,30 @@ func (f *foxTab) editBackAndReload() {
 	listed("yama,bpf,apparmor")
 	f.reload()
 	listed("yama,bpf,apparmor")
+}
+
+func (f *foxTab) visitEveryTab() {
+	f.open("playground/")
+	f.click(`$(".examples summary")`)
+	f.click(`$("[data-act='example=only-bpf']")`)
+	f.untilActive("lockdown,capability,bpf,ima,evm")
+	f.until(`document.getAnimations().length == 0`)
+
+	const place = `$("[name=CONFIG_BPF_LSM]").getBoundingClientRect().y`
+	before := quote(f.eval("String(" + place + ")"))
+	f.click(`$("[name=CONFIG_BPF_LSM]")`)
+	f.until(says("bpf no longer runs") + ` && document.getAnimations().length == 0`)
+	f.expect("String(" + place + ") == " + before)
+
+	for tab, content := range map[string]string{
+		"code": ".listing-foot b", "cost": "[data-view=workload] .bars", "hooks": "[data-view=hooks] tbody",
+		"compare": "[data-view=compare] .drawing", "slots": ".call .drawing",
+	} {
+		f.click(`$("[data-key=show] [value=` + tab + `]")`)
+		f.until(`$(".playground").dataset.tab == "` + tab + `" && $("` + content + `")`)
+	}
+	f.click(`$("[name=undo]")`)
+	f.untilActive("lockdown,capability,bpf,ima,evm")
 }
 
 func (f *foxTab) usePhrase() {

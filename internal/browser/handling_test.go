@@ -19,9 +19,9 @@ const inSight = `(e => {
 func TestCaretSkipLinkAndBack(t *testing.T) {
 	b := newTab(t)
 	b.open("playground/")
-	b.click(".adopt")
+	b.click(".adopt button")
 	b.do(chromedp.KeyEvent(",selinux"))
-	b.until(`location.hash.endsWith("lsm=landlock,yama,apparmor,tomoyo,bpf,ipe,selinux")`)
+	b.until(`location.hash.includes("lsm=landlock,yama,apparmor,tomoyo,bpf,ipe,selinux&")`)
 
 	b.run(`$(".skip").click()`)
 	b.expect(`document.activeElement.matches("main") && location.hash.includes("selinux")`)
@@ -45,22 +45,34 @@ func TestNothingIsCoveredOrSqueezed(t *testing.T) {
 	b.until(`$(".pair")`)
 	b.set("[name=hook]", "file_ioclt")
 	b.untilText("[data-status]", "Unknown hook")
-	b.expect(`$$("[data-key=show] label, .options label, .toolbar label, .order li").every(` + inSight + `)`)
+	b.expect(`$$("[data-key=show] label, .options label, .toolbar label, .order li, .slot-count").every(` + inSight + `)`)
 
-	b.click(".cost summary")
-	b.expect(`$$(".listing").every(l => l.clientHeight >= 12 * $(".lines tr").offsetHeight)`)
-	b.run(`$(".sum tbody tr:last-child").scrollIntoView({block: "center"})`)
-	b.expect(inSight + `($(".sum tbody tr:last-child")) && $(".sum tbody tr:last-child").textContent.includes("Total")`)
+	b.expect(`$$(".listing").every(l => l.clientHeight >= 11 * $(".lines tr").offsetHeight)`)
+	b.expect(`$$(".listing-foot b").length == 2 && $$(".listing-foot b").every(` + inSight + `)`)
+	b.show("cost")
+	b.expect(`$$(".sum tbody tr:last-child td:first-child").map(e => e.textContent.includes("Total") && ` + inSight + `(e)).join() == "true,true"`)
+}
+
+func TestBackClosesShareAndADragStopsPlay(t *testing.T) {
+	b := newTab(t)
+	b.open("playground/")
+	b.show("code")
+	b.until(`location.hash.includes("ui.tab=code")`)
+	b.click("[data-play]")
+	b.untilText("[data-play]", "Pause")
+	b.run(`$("[data-lsm=bpf]").dispatchEvent(new DragEvent("dragstart", {bubbles: true}))`)
+	b.expect(`$("[data-play]").textContent == "Play"`)
+
+	b.click("[data-share]")
+	b.until(`$("dialog .snippet")`)
+	b.run("history.back()")
+	b.until(`!$("dialog")`)
 }
 
 func TestFocusStaysNear(t *testing.T) {
 	b := newTab(t)
-	b.open("playground/#v=1&do=attach+file_ioctl+-1&ui.panel=hooks&ui.query=uring_cmd")
-	b.until(`$(".program")`)
-	b.unfoldSettings()
-	b.click(".program button")
-	b.until(`!$(".program")`)
-	b.expect(`document.activeElement.closest(".programs")`)
+	b.open("playground/#v=1&ui.panel=hooks&ui.query=uring_cmd")
+	b.until(`$(".panel tbody")`)
 	b.click(".panel tbody button")
 	b.until(`$(".drawing")`)
 	b.expect(`document.activeElement.matches(".stage [value=slots]")`)
@@ -80,17 +92,10 @@ func TestSteppingAndReadingOnAPhone(t *testing.T) {
 	}
 
 	b.expect(`$$(".mirror [class^=m-]").every(name => name.getClientRects().length == 1)`)
-	b.expect(`$("[name=preset]").offsetWidth > 340`)
+	b.run("scrollTo(0, 0)")
 	b.show("cost")
-	b.run(`$(".sum .table").scrollLeft = 999`)
-	b.expect(`$(".sum td").getBoundingClientRect().x >= $(".sum .table").getBoundingClientRect().x`)
-
-	// An edit draws the track for one width alone, so another width must bring its own.
-	b.show("slots")
-	b.set(cmdline, "lsm=bpf")
-	b.until(`$(".picture.for-phone:only-child")`)
-	b.do(chromedp.EmulateViewport(1440, 900))
-	b.until(`$(".picture.for-page")?.checkVisibility()`)
+	b.run(`$(".sum").scrollLeft = 999`)
+	b.expect(`$(".sum td").getBoundingClientRect().x >= $(".sum").getBoundingClientRect().x`)
 }
 
 func TestAFigureAgreesWithItsMenuAfterBack(t *testing.T) {

@@ -126,7 +126,8 @@ func TestAccessibility(t *testing.T) {
 	}
 	states := []string{
 		"playground/#v=1&ui.lane=list&ui.step=stall&ui.tab=code&ui.pin=v%3D1", "playground/#v=1&ui.timeline=boot&ui.step=3&ui.tab=cost",
-		"playground/#v=1&ui.panel=hooks&ui.query=file", "check/#ui.build=ubuntu-24.04&ui.add=bpf",
+		"playground/#v=1&ui.tab=cost", "playground/#v=1&do=attach+file_ioctl+-1&ui.panel=define&ui.query=file",
+		"check/#ui.build=ubuntu-24.04&ui.add=bpf",
 		"embed/#v=1&ui.view=lanes", "slides/#v=1&ui.view=call&ui.step=stall",
 	}
 	for _, setting := range []struct {
@@ -142,6 +143,13 @@ func TestAccessibility(t *testing.T) {
 			b.run(`$$(".settings details, .answer details").forEach(d => d.open = true)`)
 			audit(setting.theme + " /" + path)
 		}
+		b.open("playground/")
+		b.set(cmdline, "lsm=bpf,apparmor")
+		b.untilText(told, "no longer run")
+		b.run(`$$(".folded").forEach(d => d.open = true)`)
+		audit(setting.theme + " playground, after an edit")
+		b.click(".examples summary")
+		audit(setting.theme + " examples")
 		b.open("learn/list/")
 		b.run(`$("[data-share]").click()`)
 		b.until(`$w("[data-live]", "[data-preview]")`)

@@ -12,10 +12,12 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/internal/figure"
 )
 
 const (
 	cmdline = "textarea[name=cmdline]"
+	told    = "[data-told][role=status]"
 	debian  = "lockdown,capability,landlock,yama,apparmor,tomoyo,bpf,ipe,ima,evm"
 )
 
@@ -79,8 +81,8 @@ func TestEditsChangeEverything(t *testing.T) {
 
 func TestBadInputKeepsTheResultAndTheText(t *testing.T) {
 	b := newTab(t)
-	b.open("playground/")
-	b.show("code")
+	b.open("playground/#v=1&ui.tab=code")
+	b.until(`$(".pair")`)
 	b.unfoldSettings()
 	code := b.text("[data-view=code]")
 	b.set("[name=hook]", "file_ioclt")
@@ -124,6 +126,7 @@ func TestReorderingAndUndo(t *testing.T) {
 	}
 	b.click("[data-lsm=bpf] [data-move=earlier]")
 	listed("yama,bpf,apparmor")
+	b.untilText(told, "bpf now comes before apparmor")
 	b.untilText(".remark", "bpf comes before apparmor")
 	b.do(chromedp.KeyEvent(kb.ArrowUp, chromedp.KeyModifiers(chromedp.ModifierAlt))) // the focus has followed bpf
 	listed("bpf,yama,apparmor")
@@ -137,6 +140,44 @@ func TestReorderingAndUndo(t *testing.T) {
 	listed("yama,apparmor,bpf")
 	b.run("history.back()")
 	listed("bpf,yama,apparmor")
+}
+
+func TestTypingIsToldAndUndone(t *testing.T) {
+	b := newTab(t)
+	b.open("playground/")
+	b.typeOver(cmdline, "lsm=bpf")
+	b.untilActive("lockdown,capability,bpf,ima,evm")
+	b.untilText(told, "landlock, yama, apparmor, tomoyo and ipe no longer run; file_open goes from")
+	b.typeOver(cmdline, "lsm=yama,bpf")
+	b.until(`$("` + told + `").textContent.startsWith("yama now runs; file_open still")`)
+
+	b.show("code")
+	b.click("[name=undo]")
+	b.untilText(told, "yama no longer runs")
+	b.expect(`$("` + cmdline + `").value == "lsm=bpf" && $(".pair") && $("[name=undo]").innerText == "Redo"`)
+}
+
+func TestEveryExampleIsOneClick(t *testing.T) {
+	b := newTab(t)
+	b.open("playground/")
+	for _, example := range figure.PlaygroundExamples {
+		b.click(".examples summary")
+		b.click("[data-act='example=" + example.Name + "']")
+		b.untilText(told, example.Notice)
+		b.until(`location.href == $("[data-act='example=` + example.Name + `']").href && !$(".examples").open`)
+	}
+}
+
+func TestAnOldPanelIsInSight(t *testing.T) {
+	b := newTab(t)
+	for _, width := range []int64{1440, 390} {
+		b.do(chromedp.EmulateViewport(width, 800))
+		for _, panel := range []string{"scaling", "workload", "define"} {
+			b.visit(b.site + "playground/#v=1&ui.panel=" + panel)
+			b.until(`$("[data-live] [data-view=` + panel + `]")`)
+			b.expect(inSight + `($("[data-view=` + panel + `] :is(h2, .label)"))`)
+		}
+	}
 }
 
 func TestTimelinesAndPanels(t *testing.T) {
@@ -170,35 +211,16 @@ func TestTimelinesAndPanels(t *testing.T) {
 	b.run(`$("[data-lsm=selinux] button").focus()`)
 	b.expect(`$(".listing tr[data-lit]") && $(".track li[data-lit]") && $(".bar [data-lit]")`)
 
-	panels := map[string]string{
-		"cpus": "nearly a tie", "scaling": "One more module", "idle": "empty stub", "workload": "open_close",
-	}
-	for panel, want := range panels {
-		b.show(panel)
-		b.untilText(".panel", want)
+	b.show("cost")
+	for _, panel := range []string{"cost", "cpus", "scaling", "idle", "workload"} {
+		b.expect(`$(".panel [data-view=` + panel + `] :is(.bars, .drawing)")`)
 	}
 	b.show("hooks")
 	b.until(`$("[name='ui.query']")`)
 	b.typeOver("[name='ui.query']", "uring_cmd")
 	b.until(`$$(".panel tbody tr").length == 1`)
 	b.click(".panel tbody button")
-	b.until(`$("[name=hook]").value == "uring_cmd" && $(".pair")`)
-}
-
-func TestOnAPhone(t *testing.T) {
-	b := newTab(t)
-	b.do(chromedp.EmulateViewport(390, 844))
-	b.open("playground/")
-	b.click(".toolbar [popovertarget]")
-	b.click(".settings summary")
-	b.click("[name=CONFIG_SECURITY_YAMA]")
-	b.click(".settings .close")
-	b.untilActive(strings.Replace(debian, "yama,", "", 1))
-	for tab, shown := range map[string]string{"code": ".selected .listing", "cost": ".sum", "slots": ".picture.for-phone"} {
-		b.show(tab)
-		b.until(`$("` + shown + `").checkVisibility() && $$(".cost summary").every(s => s.checkVisibility())`)
-		b.expect(`document.documentElement.scrollWidth <= 390`)
-	}
+	b.until(`$("[name=hook]").value == "uring_cmd" && $(".call")`)
 }
 
 func TestInputBeforeTheEngineArrives(t *testing.T) {

@@ -76,12 +76,8 @@ func ranges(lanes ...*engine.Lane) string {
 
 // whyUnpriced explains a track that has no clock, or is empty if the verdict says it all.
 func whyUnpriced(r *engine.Report) string {
-	switch {
-	case r.Hook.Wrapper == "":
+	if r.Hook.Wrapper == "" {
 		return ""
-	case r.Kernel.Arch == "arm64":
-		return "The order, the slots and the answer are the same on every architecture. On arm64, static keys still " +
-			"switch empty slots off, but there are no static calls, so each call of a module goes through a pointer."
 	}
 	return "The order, the slots and the answer are the same on every architecture."
 }

@@ -29,29 +29,56 @@ func Tell(before, after *engine.Report) string {
 func Warnings(r *engine.Report) []string { return slices.Concat(r.Order.Remarks, r.Lane().Call.Notes) }
 
 // modules says who stopped and who started. If nobody did, it says who moved or was built.
-func (c change) modules() (clauses []string) {
-	was, now := c.before.Active, c.after.Active
+func (c change) modules() []string {
+	starts := func(m engine.Module) bool { return m.Starts }
+	was, now := named(c.before, starts), named(c.after, starts)
 	stopped, started := lacking(was, now), lacking(now, was)
-	clauses = slices.Concat(
-		clause(stopped, "no longer runs", "no longer run"),
-		clause(started, "now runs", "now run"))
-	if clauses != nil {
-		return clauses
+	switch {
+	case hasIntegrity(c.before) != hasIntegrity(c.after):
+		return acrossIntegrity(stopped, started)
+	case len(stopped)+len(started) > 0:
+		return startedAndStopped(stopped, started)
 	}
 	for i := range now {
 		if now[i] != was[i] {
 			return []string{now[i] + " now comes before " + was[i]}
 		}
 	}
-	was, now = built(c.before), built(c.after)
+	if c.before.Kernel.Version != c.after.Kernel.Version { // another build has too many to be news
+		return nil
+	}
+	isBuilt := func(m engine.Module) bool { return m.Built }
+	was, now = named(c.before, isBuilt), named(c.after, isBuilt)
 	return slices.Concat(
 		clause(lacking(was, now), "is no longer built", "are no longer built"),
 		clause(lacking(now, was), "is built but does not run", "are built but do not run"))
 }
 
-func built(r *engine.Report) (names []string) {
+func startedAndStopped(stopped, started []string) []string {
+	return slices.Concat(clause(stopped, "no longer runs", "no longer run"), clause(started, "now runs", "now run"))
+}
+
+// hasIntegrity reports whether the release is one before 6.9, in which ima and evm ran, but not as modules.
+func hasIntegrity(r *engine.Report) bool {
+	return slices.ContainsFunc(r.Modules, func(m engine.Module) bool { return m.Name == "integrity" })
+}
+
+// acrossIntegrity does not take ima and evm for stopped or started, when all that changed is how they are called.
+func acrossIntegrity(stopped, started []string) []string {
+	family := []string{"integrity", "ima", "evm"}
+	members := func(names []string) []string {
+		return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name != "ima" && name != "evm" })
+	}
+	return slices.Concat(
+		startedAndStopped(lacking(stopped, family), lacking(started, family)),
+		clause(members(stopped), "is no longer a module", "are no longer modules"),
+		clause(members(started), "is now a module", "are now modules"))
+}
+
+// named lists the modules that pass a test.
+func named(r *engine.Report, passes func(engine.Module) bool) (names []string) {
 	for _, m := range r.Modules {
-		if m.Built {
+		if passes(m) {
 			names = append(names, m.Name)
 		}
 	}

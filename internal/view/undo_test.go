@@ -67,6 +67,8 @@ func TestSentences(t *testing.T) {
 		"hook=capable":               "capable asks capability, apparmor and bpf, and takes about ",
 		"hook=ib_pkey_access":        "ib_pkey_access is not in this build.",
 		"kernel=6.11":                "ipe no longer runs; each hook is now a linked list; file_open goes from about ",
+		"preset=debian-6.1":          "ipe no longer runs; ima and evm are no longer modules; each hook is now a linked list",
+		"kernel=6.1&stop=integrity":  "integrity no longer runs",
 		"stop=yama&undo=":            "yama now runs; file_open still takes about ",
 		"cmdline=lsm=bpf,apparmor,x": "bpf comes before apparmor",
 	} {
@@ -133,7 +135,11 @@ func untold(before, after *engine.Report, sentence string) string {
 	}
 	for _, module := range Options.Modules {
 		ran, runs := slices.Contains(before.Active, module), slices.Contains(after.Active, module)
-		if says(module, " no longer run") != (ran && !runs) || says(module, " now run") != (runs && !ran) {
+		agrees := says(module, " no longer run") == (ran && !runs) && says(module, " now run") == (runs && !ran)
+		if hasIntegrity(before) != hasIntegrity(after) && (module == "ima" || module == "evm") {
+			agrees = says(module, " no longer ") == (ran && !runs) && says(module, " now ") == (runs && !ran)
+		}
+		if !agrees && module != "integrity" { // which securityfs never shows
 			return module
 		}
 	}

@@ -154,6 +154,8 @@ export class Widget {
       const isBeingTyped = name === this.#typing && isText(field);
       return isBeingTyped || this.#queue.some((edit) => edit.typed && edit.name === name);
     };
+    const told = (): string | undefined => this.root.querySelector("[data-told]")?.textContent;
+    const toldBefore = told();
     if (response.output) {
       this.#state = response.state;
       this.view = response.view;
@@ -164,15 +166,15 @@ export class Widget {
     }
     this.root.ariaBusy = null;
     this.root.toggleAttribute("data-live", true);
-    this.say(this.#message(response));
+    this.say(this.#message(response, edits.length > 0 && told() !== toldBefore));
     this.refusal = response.error;
     if (response.error) this.onError(response.error);
     if (response.output) this.onChange({ response, edits });
   }
 
-  /** What the last edit has to say, or else why a field on screen is refused. */
-  #message({ error, notice }: Response): string {
-    const refused = this.root.querySelector<HTMLElement>("[data-refused]")?.dataset["refused"];
+  /** What the last edit has to say, or else why a field on screen is refused, unless that would hide news. */
+  #message({ error, notice }: Response, hasNews: boolean): string {
+    const refused = hasNews ? "" : this.root.querySelector<HTMLElement>("[data-refused]")?.dataset["refused"];
     const message = error || notice || (refused ?? "");
     return message.charAt(0).toUpperCase() + message.slice(1);
   }

@@ -19,7 +19,7 @@ async function start(module: WebAssembly.Module): Promise<WebAssembly.Memory> {
 
 function answer(request: Request): Response {
   const file = request.edits.find((edit) => edit.file)?.file;
-  const edits = request.edits.map(({ name, value, typed }) => ({ name, value, typed }));
+  const edits = request.edits.map(({ name, value, typed, goes_on }) => ({ name, value, typed, goes_on }));
   // If Go has exited this returns nothing or throws; either way the page hears of a crash.
   const [json, output] = lsmlab(JSON.stringify({ ...request, edits }), file);
   return { ...(JSON.parse(json) as Response), output };

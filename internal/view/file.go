@@ -21,8 +21,13 @@ func openFile(s *State, e Edit) error {
 
 var errUnknownFile = errors.New("it is not a kernel config, an image, a patch, or a report of lscpu, strace or perf")
 
-func readFile(s *State, e Edit) (err error) {
-	if isProfile(e.Data) {
+func readFile(s *State, e Edit) error {
+	text, err := aid.ReadText(e.Data)
+	if err != nil {
+		return err
+	}
+	isProfile := strings.HasPrefix(strings.TrimSpace(text), "{") && !strings.Contains(text, `"lscpu"`)
+	if isProfile {
 		s.Scenario.Profile, err = engine.ReadProfile(e.Data)
 		s.Scenario.Machine = "" // the profile has its own
 		return err
@@ -31,26 +36,17 @@ func readFile(s *State, e Edit) (err error) {
 		return openDefinitions(s, e.Data)
 	}
 	machine, err := engine.ReadMachine(e.Data)
-	if err == nil && machine.Machine != "" {
-		return openMachine(s, machine)
-	}
-	text, unreadable := aid.ReadText(e.Data)
+	namesCPU := strings.Contains(text, "vendor_id") || strings.Contains(text, "Vendor ID")
 	switch {
-	case unreadable != nil:
-		return unreadable
+	case err == nil && machine.Machine != "":
+		return openMachine(s, machine)
 	case strings.Contains(text, "CONFIG_"):
-	case strings.Contains(text, "vendor_id") || strings.Contains(text, "Vendor ID"):
-		return cmp.Or(err, errUnknownFile)
-	default:
-		return errUnknownFile
+		s.Scenario.Kernel = ""
+		return setConfig(s, e.Data)
+	case err != nil && namesCPU:
+		return err
 	}
-	s.Scenario.Kernel = ""
-	return setConfig(s, e.Data)
-}
-
-func isProfile(data []byte) bool {
-	text, _ := aid.ReadText(data) // whoever reads it next says why it is no text
-	return strings.HasPrefix(strings.TrimSpace(text), "{") && !strings.Contains(text, `"lscpu"`)
+	return errUnknownFile
 }
 
 // openMachine takes the core and its mitigations, and the build and the line if the file gave them too.

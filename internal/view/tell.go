@@ -15,7 +15,7 @@ type change struct{ before, after *engine.Report }
 // Tell says in a sentence what changed between two reports. Any warning that is new follows it.
 func Tell(before, after *engine.Report) string {
 	c := change{before, after}
-	modules, kernel := c.modules(), slices.Concat(c.slots(), c.mitigations(), c.programs())
+	modules, kernel := c.modules(), slices.Concat(c.slots(), c.hooks(), c.mitigations(), c.programs())
 	if len(modules) == 0 && len(kernel) > 0 { // the others begin with a name, which keeps its case
 		kernel[0] = strings.ToUpper(kernel[0][:1]) + kernel[0][1:]
 	}
@@ -44,7 +44,7 @@ func (c change) modules() []string {
 			return []string{now[i] + " now comes before " + was[i]}
 		}
 	}
-	if c.before.Kernel.Version != c.after.Kernel.Version { // another build has too many to be news
+	if c.isOtherBuild() {
 		return nil
 	}
 	isBuilt := func(m engine.Module) bool { return m.Built }
@@ -96,6 +96,21 @@ func (c change) slots() []string {
 		return []string{"each hook has " + sheet.Plural(*now, "slot") + ", not " + strconv.Itoa(*was)}
 	}
 	return nil
+}
+
+// hooks counts those that a switch or a definition has added or taken away.
+func (c change) hooks() []string {
+	was, now := len(c.before.Hooks), len(c.after.Hooks)
+	if was == now || c.isOtherBuild() {
+		return nil
+	}
+	return []string{"the kernel has " + sheet.Plural(now, "hook") + ", not " + strconv.Itoa(was)}
+}
+
+// isOtherBuild reports whether the kernels differ in too many small ways for each to be news.
+func (c change) isOtherBuild() bool {
+	was, now := c.before.Kernel, c.after.Kernel
+	return was.Version != now.Version || was.Release != now.Release
 }
 
 func (c change) mitigations() []string {
@@ -156,6 +171,9 @@ func (c change) cycles(isOtherHook bool) string {
 	now := cycles(c.after) + " cycles"
 	if c.after.Scenario.Caches == engine.Cold {
 		now += " when cold"
+	}
+	if cpu := c.after.Mitigations.CPU; cpu != c.before.Mitigations.CPU {
+		now += " on " + cpu
 	}
 	switch {
 	case isOtherHook || !Priced(c.before):

@@ -83,13 +83,15 @@ func pairsOf(text string) string {
 
 func (r *Reader) split(text string) {
 	for i, pair := range strings.Split(strings.ReplaceAll(text, "&amp;", "&"), "&") {
-		key, escaped, _ := strings.Cut(pair, "=")
+		key, escaped, hasValue := strings.Cut(pair, "=")
 		value, err := url.QueryUnescape(escaped)
 		switch {
 		case i == maxPairs:
 			r.Problem("the link has more than %d parts; the rest is left out", maxPairs)
 			return
 		case pair == "" || strings.HasPrefix(key, "ui."):
+		case !hasValue, pair == "preset=":
+			r.Problem("%s is left out: it has no value. Was the link cut short?", spell.Quote(key))
 		case err != nil:
 			r.Problem("%s is left out: it has a broken %% escape", spell.Quote(key))
 		default:

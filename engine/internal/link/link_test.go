@@ -43,6 +43,8 @@ func TestProblemsNameTheirCause(t *testing.T) {
 	for text, want := range map[string]string{
 		"v=9":                             "knows format 1",
 		"hook=%zz":                        "broken % escape",
+		"v=1&preset":                      "has no value",
+		"v=1&preset=":                     "has no value",
 		"hok=capable":                     `"hok" is no part of a link`,
 		"config=SECURITY,BPF_L":           "Was the link cut short?",
 		"linux=x86":                       "not an architecture and a version",

@@ -98,7 +98,7 @@ func (c *Comparison) machineBlocks() []sheet.Block {
 	return []sheet.Block{sheet.Para(lead + ". In brackets are the basis of the prices, and ranges."), t}
 }
 
-var unsaid = strings.NewReplacer("AMD ", "", "Intel ", "", " (one example)", "")
+var unsaid = strings.NewReplacer("AMD ", "", "Intel ", "", ", one example", "")
 
 // onMachine names a row for its machine, briefly. A note gives each machine in full.
 func onMachine(row engine.CostChange, cpu engine.CPUChange) engine.CostChange {

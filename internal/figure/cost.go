@@ -16,7 +16,13 @@ var cost = &view.View{
 
 func buildCost(m *view.Model) error {
 	r := m.Report
-	m.Sheet, m.Data = costSheet(r, costBars(r, lane.Bars(m, lane.Both(m)...))), CostData(r)
+	bars := costBars(r)
+	bars.Scale = m.Scale
+	err := paint(m, bars.Rows)
+	if err != nil {
+		return err
+	}
+	m.Sheet, m.Data = costSheet(r, bars), CostData(r)
 	m.Sheet.Untitled = true
 	m.Sheet.Add(sheet.Beside{Parts: [][]sheet.Block{sum(&r.List), sum(&r.Static)}})
 	m.Sheet.Notes(dispatchOnly)
@@ -27,7 +33,7 @@ func buildCost(m *view.Model) error {
 
 // CostSheet gives a hook's cost in both designs, and opens the sum of the report's own.
 func CostSheet(r *engine.Report) sheet.Sheet {
-	s := costSheet(r, costBars(r, sheet.Bars{}))
+	s := costSheet(r, costBars(r))
 	s.Add(sum(r.Lane())...)
 	s.Notes(dispatchOnly)
 	s.Add(sources(r.Lane())...)
@@ -40,21 +46,35 @@ func costSheet(r *engine.Report, bars sheet.Bars) sheet.Sheet {
 	return s
 }
 
-// costBars has a pair of bars for each state of the caches. If lanes has bars, they stand for the report's own state.
-func costBars(r *engine.Report, lanes sheet.Bars) sheet.Bars {
-	bars := sheet.Bars{Scale: lanes.Scale}
+// costBars has a pair of bars for each state of the caches.
+func costBars(r *engine.Report) (bars sheet.Bars) {
 	for _, caches := range states {
 		p := r.Pair().With(caches)
 		p.Name, p.Detail = "Cycles per call with "+caches+" caches", basisOf(p)
-		rows := pairBars(p)
-		if caches == r.Scenario.Caches {
-			for i, own := range lanes.Rows {
-				rows[i].Text, rows[i].Segments, rows[i].Pinned = own.Text, own.Segments, own.Pinned
-			}
-		}
-		bars.Rows = append(bars.Rows, rows...)
+		bars.Rows = append(bars.Rows, pairBars(p)...)
 	}
 	return bars
+}
+
+// paint divides those bars by module. The pair of the scenario's own state also follows its steps.
+func paint(m *view.Model, rows []sheet.Bar) error {
+	own, others := rows[:2], rows[2:]
+	s := m.Scenario
+	s.Caches = engine.Cold
+	if m.Scenario.Caches == engine.Cold {
+		own, others, s.Caches = others, own, engine.Hot
+	}
+	other, err := engine.Evaluate(s)
+	if err != nil {
+		return err
+	}
+	others[0].Segments, others[1].Segments = lane.Segments(other.List.Code.Trace), lane.Segments(other.Static.Code.Trace)
+	for i, l := range lane.Both(m) {
+		bar := l.Bar()
+		own[i].Text = strings.Replace(bar.Text, " cycles", "", 1)
+		own[i].Segments, own[i].Pinned = bar.Segments, bar.Pinned
+	}
+	return nil
 }
 
 // sum is count times price, for each event. A cold call's sum carries on from a hot one's.

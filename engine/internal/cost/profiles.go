@@ -13,7 +13,7 @@ const Guest = "zen5-guest"
 
 func guest() *Profile {
 	p := *cores[len(cores)-1]
-	p.Name, p.Title, p.GHz = Guest, "Zen 5 guest (one example)", 3.62
+	p.Name, p.Title, p.GHz = Guest, "Zen 5 guest, one example", 3.62
 	p.CPU.Report = mitigation.Report{
 		Spectre: "retpoline", Retbleed: mitigation.Unaffected, SRSO: "safe-ret", ITS: mitigation.Unaffected,
 	}
@@ -62,10 +62,10 @@ var cores = []*Profile{
 			}),
 		measured(0.3, "fitted to 24 cold timings of the same hooks on that machine",
 			map[Event]float64{FirstLine: 29.8, CodeLine: 2.1, LateLine: 17.61, DataLine: 6.05, NewBranch: 0}),
-		measured(0.3, "lsmlab calibrate on an EPYC virtual machine, family 0x1a",
+		measured(0.3, "the mean of two runs of lsmlab calibrate on an EPYC virtual machine, family 0x1a",
 			map[Event]float64{
-				RetpolineRetbleed: 30.17, RetpolineSRSO: 36.53,
-				ReturnRetbleed: 0.22, ReturnSRSO: 26.84, ReturnITS: 0.05, ReturnDepth: 5.72,
+				RetpolineRetbleed: 32.21, RetpolineSRSO: 38.88,
+				ReturnRetbleed: 0.18, ReturnSRSO: 28.03, ReturnITS: 0, ReturnDepth: 6.24,
 			})),
 }
 

@@ -95,6 +95,15 @@ func TestTimesChangeNothing(t *testing.T) {
 	}
 }
 
+func TestUnbreakableSpacesChangeNoName(t *testing.T) {
+	for _, tool := range []string{"clush", "clush -b", "pssh -i", "pssh -P", "ansible -o"} {
+		all, strays, err := Split(strings.ReplaceAll(streams[tool], " ", noBreakSpace))
+		if names(all) != "web1 web2 web3" || strays != nil || err != nil {
+			t.Errorf("%s: %+v, %+v, %v", tool, all, strays, err)
+		}
+	}
+}
+
 func TestAStreamOfAnotherToolIsRefused(t *testing.T) {
 	for _, text := range []string{
 		"gate job[7]: web1: " + b + "\ngate job[7]: web2: " + b,

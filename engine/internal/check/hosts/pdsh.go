@@ -29,7 +29,6 @@ func (r *reader) readPrefix() bool {
 
 func cutPrefix(line string) (set, output string, ok bool) {
 	line = strings.TrimLeftFunc(line, unicode.IsSpace)
-	line = strings.Replace(line, ":\u00a0", ": ", 1) // as a web page or a chat gives it
 	set, output, ok = strings.Cut(line, ": ")
 	if !ok {
 		set, ok = strings.CutSuffix(line, ":")

@@ -19,17 +19,28 @@ var (
 		`^\[\d+\] \d\d:|\[(SUCCESS|FAILURE)\]|[Ee]xited with e\w+ code|^(clush|pdsh@\S+):|^(ok|changed|fatal): \[`)
 )
 
-// plainLines returns a text's lines, without times.
+// plainLines returns a text's lines, without times. A web page or a chat may have made the tool's spaces unbreakable,
+// which is undone too; in a host's own output they are left, since the kernel would act on them.
 func plainLines(text string) []string {
 	lines := strings.Split(strings.TrimRight(text, "\n"), "\n")
-	if !timestamp.MatchString(lines[len(lines)/2]) {
-		return lines
-	}
+	hasTimes := timestamp.MatchString(lines[len(lines)/2])
 	for i, line := range lines {
-		lines[i] = line[len(timestamp.FindString(line)):]
+		if hasTimes {
+			line = line[len(timestamp.FindString(line)):]
+		}
+		if strings.Contains(line, noBreakSpace) {
+			plain := strings.ReplaceAll(line, noBreakSpace, " ")
+			if scar.MatchString(plain) || i > 0 && isRule(lines[i-1]) && strings.HasSuffix(plain, ")") {
+				line = plain
+			}
+			line = strings.Replace(line, ":"+noBreakSpace, ": ", 1)
+		}
+		lines[i] = line
 	}
 	return lines
 }
+
+const noBreakSpace = "\u00a0"
 
 // A reader sorts a stream's lines into blocks and strays.
 type reader struct {

@@ -43,9 +43,11 @@ func (in Medium) Machine(d engine.Diagnosis) sheet.Sheet {
 		s.Add(whatToSet(c.Kconfig, c.Set, c.Unset)...)
 	}
 	s.Add(outcome(d))
-	s.Add(in.problems(d)...)
 	if c != nil {
 		s.Notes(c.Caveats...)
+	}
+	s.Add(in.problems(d)...)
+	if c != nil {
 		s.Add(in.steps(c)...)
 	}
 	s.Add(toBeSure(d)...)

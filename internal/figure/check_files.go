@@ -35,7 +35,7 @@ func addFiles(s view.State, e view.Edit) (view.State, error) {
 		}
 		f := view.File{Name: d.Name, Refusal: d.Refusal}
 		if f.Refusal == "" {
-			f = readFile(d.Name, data[:d.Size])
+			f = readFile(d.Name, data[:d.Size], len(s.Files) >= filesKeptWhole)
 		}
 		s = withFile(s, f)
 		data = data[d.Size:]
@@ -52,19 +52,28 @@ func addImage(s view.State, e view.Edit) (view.State, error) {
 	return withFile(s, view.File{Name: e.Value, Image: &engine.Image{Facts: image.Facts}, States: view.AnImage}), nil
 }
 
-func readFile(name string, data []byte) view.File {
-	f := view.File{Name: name}
+// filesKeptWhole bounds the state, which every edit copies. Of later configs it has only the lines that matter.
+const filesKeptWhole = 4
+
+func readFile(name string, data []byte, mayReduce bool) view.File {
+	refused := func(err error) view.File {
+		return view.File{Name: name, Refusal: strings.TrimPrefix(err.Error(), name+": ")}
+	}
 	profile, err := engine.ReadProfile(data)
 	if err == nil {
-		f.Profile = profile
-		return f
+		return view.File{Name: name, Profile: profile}
 	}
-	f.Text, err = aid.ReadText(data)
-	if err == nil {
-		f.States, err = subjectsOf(f)
+	text, err := aid.ReadText(data)
+	if err == nil && mayReduce && isOnlyConfig(text) {
+		text, err = engine.ReadConfig(data)
 	}
 	if err != nil {
-		return view.File{Name: name, Refusal: strings.TrimPrefix(err.Error(), name+": ")}
+		return refused(err)
+	}
+	f := view.File{Name: name, Text: text}
+	f.States, err = subjectsOf(f)
+	if err != nil {
+		return refused(err)
 	}
 	return f
 }
@@ -94,17 +103,8 @@ func subjectsOf(f view.File) (states view.Subjects, err error) {
 	return states, nil
 }
 
-// filesKeptWhole is how many. Every edit copies the state, so of later configs it keeps only the lines that matter.
-const filesKeptWhole = 4
-
 func withFile(s view.State, f view.File) view.State {
 	f.Name = unusedName(s.Files, cmp.Or(f.Name, "a file"))
-	if len(s.Files) >= filesKeptWhole && isOnlyConfig(f.Text) {
-		reduced, err := engine.ReadConfig([]byte(f.Text))
-		if err == nil {
-			f.Text = reduced
-		}
-	}
 	s.Files = append(slices.Clip(s.Files), f)
 	return withNewInput(s, f.Image != nil || hasConfig(f.Text))
 }

@@ -26,7 +26,8 @@ func readFile(s *State, e Edit) error {
 	if err != nil {
 		return err
 	}
-	isProfile := strings.HasPrefix(strings.TrimSpace(text), "{") && !strings.Contains(text, `"lscpu"`)
+	hasProfilesKey := strings.Contains(text, `"like"`) || strings.Contains(text, `"prices"`)
+	isProfile := strings.HasPrefix(strings.TrimSpace(text), "{") && hasProfilesKey
 	if isProfile {
 		s.Scenario.Profile, err = engine.ReadProfile(e.Data)
 		s.Scenario.Machine = "" // the profile has its own

@@ -87,6 +87,11 @@ func TestAFileMayBeAPartOfAMachine(t *testing.T) {
 func TestAJSONFileSpoilsNoOther(t *testing.T) {
 	p := open(t, "check", "").add("package.json", `{"name": "x"}`, "web1", faultyMachine)
 	p.shows("This leaves out package.json", "bpf-before-major").lacks("profile")
+
+	p = open(t, "playground", "").send(view.Edit{Name: "file", Value: "package.json", Data: []byte(`{"version": "1"}`)})
+	if !strings.Contains(p.Error, `"package.json": it is not a kernel config`) {
+		t.Errorf("the playground says %q", p.Error)
+	}
 }
 
 func TestAnImageIsOfItsOwnMachine(t *testing.T) {

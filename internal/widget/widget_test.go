@@ -8,6 +8,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"github.com/lsmlab/lsmlab/engine"
 	"github.com/lsmlab/lsmlab/internal/figure"
 	"github.com/lsmlab/lsmlab/internal/view"
 	"github.com/lsmlab/lsmlab/internal/widget"
@@ -62,7 +63,10 @@ func TestEveryViewInEveryForm(t *testing.T) {
 
 // exportFault says what is wrong with an export, if anything is.
 func exportFault(format, out string) string {
-	tooWide := func(line string) bool { return utf8.RuneCountInString(line) > 72 }
+	command := strings.Split(engine.CollectCommand(), "\n") // which is to be copied, and so is never folded
+	tooWide := func(line string) bool {
+		return utf8.RuneCountInString(line) > 72 && !slices.Contains(command, strings.TrimPrefix(line, "    "))
+	}
 	switch {
 	case out == "":
 		return "it is empty"

@@ -44,6 +44,7 @@ async function openInTurn(widget: Widget, texts: File[], images: File[]): Promis
 /** Many files go as few edits, each with a list of its files, so that the engine does not answer for every one. */
 async function addToList(widget: Widget, texts: File[], images: File[]): Promise<void> {
   for (const batch of batches(texts)) {
+    if (batch.length > 1) widget.say(`Reading ${batch.length} files…`);
     const list = batch.map((file) => ({ name: file.name, size: start(file).size }));
     await widget.edit({ name: "file", value: JSON.stringify(list), file: await bytesOf(batch) });
   }

@@ -36,7 +36,7 @@ func setupCheck(c *cli, flags *flag.FlagSet) func([]string) error {
 	list(&req.Forbid, "forbid", "exit 1 unless this `LSM` is sure not to be active")
 	list(&req.FailOn, "fail-on", "exit 1 on findings with this `SEVERITY|CODE` too")
 	list(&req.Readings, "reading", "take the reading of this `ID`; applies confirms every candidate")
-	flags.StringVar(&req.Steps, "steps", "", "give the steps for this `SYSTEM`, such as grub; by default the input tells")
+	flags.StringVar(&req.Steps, "steps", "", "give the steps for this `SYSTEM`, such as grub; by default the input's")
 	each := flags.Bool("each", false, "each file, or each host in a stream, is a machine; folders are searched")
 	var form answerForm
 	flags.BoolVar(&form.verbose, "verbose", false, "add the notes, each module's fate, the costs and the sources")

@@ -32,7 +32,7 @@ func thisMachine(root fs.FS) ([]engine.Input, error) {
 
 	release := strings.TrimSpace(read("/proc/sys/kernel/osrelease"))
 	if release == "" {
-		return nil, errors.New("this machine has no Linux /proc to read; give a file, - for standard input, or --preset")
+		return nil, errors.New("there is no Linux /proc to read here; give a file, - for standard input, or --preset")
 	}
 	add("uname", release+" "+read("/proc/sys/kernel/arch"))
 

@@ -50,7 +50,7 @@ func (in Medium) Machine(d engine.Diagnosis) sheet.Sheet {
 	if c != nil {
 		s.Add(in.steps(c)...)
 	}
-	s.Add(toBeSure(d)...)
+	s.Add(in.toBeSure(d)...)
 	s.Add(details(d)...)
 	return s
 }
@@ -173,15 +173,23 @@ func numbered(steps []engine.RecipeStep) sheet.List {
 	return list
 }
 
-// toBeSure says how to get what is missing, unless a choice of reading is all that is.
-func toBeSure(d engine.Diagnosis) []sheet.Block {
+// toBeSure says how to get what is missing. Where there are steps to take already, the command for that is folded.
+func (in Medium) toBeSure(d engine.Diagnosis) []sheet.Block {
 	isUnsure := d.Active == nil && len(d.Missing) > 0 || d.Change != nil && d.Change.Outcome == "unknown"
 	if !isUnsure {
 		return nil
 	}
-	ask := "Run this on the machine, and give lsmlab its output. It only reads."
+	missing := ""
 	if len(d.Missing) > 0 {
-		ask = "Not given: " + strings.Join(d.Missing, ", ") + ". " + ask
+		missing = "Not given: " + strings.Join(d.Missing, ", ") + ". "
 	}
-	return []sheet.Block{sheet.Heading("To be sure"), sheet.Para(ask), sheet.Command(d.Collect)}
+	const ask = "Run this on the machine, and give lsmlab its output. It only reads."
+	collect := []sheet.Block{sheet.Para(missing + ask), sheet.Command(d.Collect)}
+	if d.Change == nil || len(d.Change.Recipes) == 0 {
+		return append([]sheet.Block{sheet.Heading("To be sure")}, collect...)
+	}
+	return in.reply(
+		missing+"To be sure, run what lsmlab check --collect prints, and check its output.",
+		sheet.Fold{Title: "To be sure", Blocks: collect},
+	)
 }

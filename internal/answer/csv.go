@@ -63,7 +63,8 @@ func textCell(cell string) string {
 	}
 	isFormula := strings.ContainsRune("=+-@", rune(start[0]))
 	isAddress := strings.Count(start, ".") == 3
-	isNumber := strings.ContainsAny(start, "0123456789") && strings.Trim(start, "0123456789.,:/-%eE ") == "" && !isAddress
+	hasDigit := strings.ContainsAny(start, "0123456789")
+	isNumber := hasDigit && strings.Trim(start, "0123456789.,:/-%eE ") == "" && !isAddress
 	if isFormula || isNumber {
 		cell = "'" + cell
 	}

@@ -103,7 +103,8 @@ func howRead(a engine.Ambiguity) string {
 	case a.Line > 0 && a.Chosen:
 		return fmt.Sprintf("As you say of line %d of %s, %s.", a.Line, a.Input, taken)
 	case a.Line > 0:
-		return fmt.Sprintf("Line %d of %s is in no file that lsmlab knows. The guess is that %s.", a.Line, a.Input, taken)
+		const guessed = "Line %d of %s is in no file that lsmlab knows. The guess is that %s."
+		return fmt.Sprintf(guessed, a.Line, a.Input, taken)
 	case a.Chosen:
 		return a.Why + " You chose: " + taken + "."
 	}

@@ -53,7 +53,8 @@ func consult(s view.State) (*engine.Diagnosis, *engine.Fleet, error) {
 func isMany(f *engine.Fleet) bool { return len(f.Machines)+len(f.Strays) > 1 }
 
 func mayBeStream(d *engine.Diagnosis, err error) bool {
-	return err != nil || slices.ContainsFunc(d.Findings, func(f engine.Finding) bool { return f.Code == "several-machines" })
+	suspectsSeveral := func(f engine.Finding) bool { return f.Code == "several-machines" }
+	return err != nil || slices.ContainsFunc(d.Findings, suspectsSeveral)
 }
 
 // areRivals reports whether two sources each state something of which a machine has one.

@@ -15,8 +15,9 @@ var (
 		`^\S*( \S+\])?[$#%>❯]( +(sudo )?(pdsh|clush|pssh|parallel-ssh|ansible)\b.*)?$`)
 
 	// scar is a part of a heading or a complaint. In a line that is neither, it shows that one was damaged.
-	scar = regexp.MustCompile(`^-{15,16}$|\| (CHANGED|SUCCESS|FAILED)|rc=-?\d+ [>|]|\(stdout\)|UNREACHABLE|"unreachable":|` +
-		`^\[\d+\] \d\d:|\[(SUCCESS|FAILURE)\]|[Ee]xited with e\w+ code|^(clush|pdsh@\S+):|^(ok|changed|fatal): \[`)
+	scar = regexp.MustCompile(`^-{15,16}$|\| (CHANGED|SUCCESS|FAILED)|rc=-?\d+ [>|]|\(stdout\)|` +
+		`UNREACHABLE|"unreachable":|^(ok|changed|fatal): \[|` +
+		`^\[\d+\] \d\d:|\[(SUCCESS|FAILURE)\]|[Ee]xited with e\w+ code|^(clush|pdsh@\S+):`)
 )
 
 // plainLines returns a text's lines, without times. A web page or a chat may have made the tool's spaces unbreakable,

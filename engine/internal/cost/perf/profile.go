@@ -33,10 +33,15 @@ func (p *Profile) credit(function string, share Share, weight float64) {
 
 func (p Profile) functions() []string { return slices.Sorted(maps.Keys(p.Kernel)) }
 
+// isAddress knows both ways in which perf prints a sample that it cannot name.
+func isAddress(function string) bool {
+	return strings.HasPrefix(function, "0x") || len(function) == 16 && isHex(function)
+}
+
 // inKernel returns the share of the kernel's functions that have a name, and of those that have only an address.
 func (p Profile) inKernel() (named, unnamed float64) {
 	for _, function := range p.functions() {
-		if isHex(strings.TrimPrefix(function, "0x")) {
+		if isAddress(function) {
 			unnamed += p.Kernel[function].Self
 		} else {
 			named += p.Kernel[function].Self
@@ -81,7 +86,7 @@ func (p Profile) Caveats() []string {
 func (p Profile) Tidy(index Index) string {
 	var text []byte
 	if p.Event != "" {
-		text = fmt.Appendf(text, "Samples: of event '%s'\n", p.Event)
+		text = fmt.Appendf(text, "# Samples: of event '%s'\n", p.Event)
 	}
 	text = append(text, "Children Self Symbol\n"...)
 	row := func(function string, share Share) {

@@ -16,7 +16,7 @@ const (
 	ownLine       = "root=/dev/nvme0n1p2 " + baseLine
 	oldList       = "lsm=yama,apparmor"
 
-	makeESP = "mkfs.vfat /dev/nvme0n1p1; mount -t vfat /dev/nvme0n1p1 /boot/efi\n"
+	makeESP = "mkfs.vfat /dev/nvme0n1p1; mkdir -p /boot/efi; mount -t vfat /dev/nvme0n1p1 /boot/efi\n"
 
 	installGRUB = makeESP + "grub-install --target=x86_64-efi --removable --no-nvram; update-grub"
 	grubStart   = "GRUB_TIMEOUT=0\nGRUB_TERMINAL=console\nGRUB_CMDLINE_LINUX=\"" + baseLine + "\"\n"

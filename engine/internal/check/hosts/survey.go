@@ -21,6 +21,9 @@ func surveyOf(lines []string) survey {
 	topicOf := map[string]string{} // by prefix
 	prefixOf := map[string]string{}
 	for i, line := range lines {
+		if strings.HasPrefix(strings.TrimPrefix(line, "# "), "CONFIG_") { // most lines are a config's, and name no host
+			continue
+		}
 		_, isRuled := ruledSet(lines[i:])
 		status, isStatus := readStatus(line)
 		failed, _, isComplaint := cutComplaint(line)

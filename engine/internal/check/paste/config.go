@@ -53,10 +53,12 @@ func readConfig(lines []line, path string) *found {
 		f.config.origin = "config-" + f.config.Version
 	}
 	for i, l := range lines {
-		isComment := l.text == "" || l.text[0] == '#' && !containsAny(l.text, "CONFIG_", "Linux/", "=")
 		if f.configLine(l) {
 			f.taken = i + 1
-		} else if !isComment || i == 0 {
+			continue
+		}
+		isComment := l.text == "" || l.text[0] == '#' && !containsAny(l.text, "CONFIG_", "Linux/", "=")
+		if !isComment || i == 0 {
 			break
 		}
 	}
@@ -66,8 +68,27 @@ func readConfig(lines []line, path string) *found {
 	return f
 }
 
+// cutSwitch splits a line that is exactly as Kconfig writes a switch, as most lines of most pastes are.
+func cutSwitch(text string) (name, value string, isSwitch bool) {
+	symbol, isSymbol := strings.CutPrefix(strings.TrimPrefix(text, "# "), "CONFIG_")
+	if !isSymbol {
+		return "", "", false
+	}
+	if text[0] == '#' {
+		name, rest, _ := strings.Cut(symbol, " ")
+		return name, "n", rest == "is not set" && !strings.Contains(name, "=")
+	}
+	name, value, _ = strings.Cut(symbol, "=")
+	return name, value, (value == "y" || value == "m") && !strings.Contains(name, " ")
+}
+
 // configLine reads one line, with what Markdown may have done to it.
 func (f *found) configLine(l line) bool {
+	name, value, isSwitch := cutSwitch(l.text)
+	if isSwitch {
+		f.assign(name, value, l)
+		return true
+	}
 	text := l.text
 	if !hasAnyPrefix(text, "CONFIG_", "# CONFIG_") || strings.Contains(text, "\u00a0") {
 		text = strings.Trim(strings.TrimLeft(text, "-*• "), "`*")

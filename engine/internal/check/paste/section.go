@@ -41,7 +41,10 @@ func split(source Source, u *unwrapper) iter.Seq[section] {
 		number := 0
 		for raw := range strings.SplitSeq(strings.TrimSuffix(source.Text, "\n"), "\n") {
 			number++
-			if s.current.isFile {
+			_, _, isSwitch := cutSwitch(raw)
+			if isSwitch && !s.current.isPrefixed { // there is nothing to unwrap
+				s.append(line{text: raw, number: number})
+			} else if s.current.isFile {
 				blanks, text := cutWhile(raw, isBlank)
 				s.append(line{u.straighten(text), number, len(blanks)})
 			} else {

@@ -43,10 +43,22 @@ func Survey(c Clues) Machine {
 		m.noteAll(f.Path, pathMarks, "the input")
 	}
 	for _, s := range c.Sources {
-		m.noteAll("\n"+s.Text, textMarks, "the input")
+		m.noteAll("\n"+withoutSwitches(s.Text), textMarks, "the input")
 	}
 	m.family = m.first(azureLinux, arch, debian)
 	return m
+}
+
+// withoutSwitches leaves out a config's switches, which are most of most inputs and hold no mark.
+func withoutSwitches(text string) string {
+	var kept strings.Builder
+	for line := range strings.Lines(text) {
+		isSwitch := strings.HasPrefix(strings.TrimPrefix(line, "# "), "CONFIG_") && !strings.Contains(line, `"`)
+		if !isSwitch {
+			kept.WriteString(line)
+		}
+	}
+	return kept.String()
 }
 
 func firstIn(text string, marks []mark) (mark, bool) {

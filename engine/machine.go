@@ -32,6 +32,9 @@ func ReadMachine(data []byte) (Scenario, error) {
 	if err != nil {
 		return Scenario{}, err
 	}
+	if facts.Build != nil && facts.Arch == "aarch64" {
+		facts.Build.Values["ARM64"] = "y"
+	}
 	s := bootIn(facts)
 	m, err := machineIn(facts)
 	if errors.Is(err, machine.ErrNotX86) && facts.Build != nil && facts.Build.Architecture() != "" {
@@ -60,18 +63,18 @@ func bootIn(f *paste.Facts) (s Scenario) {
 	if line := cmp.Or(f.Running, f.Intended); line != nil {
 		s.Cmdline = line.Text
 	}
+	version := f.Uname
 	if f.Build != nil {
-		f.Build.Version = cmp.Or(f.Build.Version, f.Uname)
-		if f.Build.Architecture() == "" {
-			f.Build.Arch = strings.Replace(f.Arch, "aarch64", "arm64", 1)
+		version = cmp.Or(f.Build.Version, version)
+		if !f.Build.Whole {
+			f.Build.Version = "" // a header would make it pass for whole
 		}
 		s.Config = f.Build.String()
-		return s
 	}
-	if v, ok := release.Parse(f.Uname); ok {
+	if v, ok := release.Parse(version); ok && (f.Build == nil || f.Build.Version == "") {
 		s.Kernel = v.String()
 	}
-	if f.Observed != nil { // or else the default build's own modules would start
+	if f.Build == nil && f.Observed != nil { // or else the default build's own modules would start
 		s.Cmdline = cmdline.Parse(s.Cmdline).With("lsm", strings.Join(f.Observed.Names, ","))
 	}
 	return s

@@ -1,6 +1,9 @@
 package engine_test
 
 import (
+	"os"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -58,8 +61,16 @@ func TestTheRecordedGuest(t *testing.T) {
 		t.Errorf("file_ioctl costs %v cycles, and perf saw 90 to 105", cycles)
 	}
 
+	if !strings.HasSuffix(r.Verdict, "1.8× as fast.") {
+		t.Errorf("its retpolines should make the list dear, but: %s", r.Verdict)
+	}
+	if !slices.ContainsFunc(r.Kernel.Symbols, func(s engine.Symbol) bool { return s.Assumed }) {
+		t.Error("its fragment of a config was taken for a whole one")
+	}
+
 	d := mustCheck(t, engine.CheckRequest{Inputs: pasted(string(data))})
 	equal(t, "check's machine", d.Scenario.Machine, s.Machine)
+	equal(t, "check's cost", evaluate(t, *d.Scenario).Verdict, r.Verdict)
 
 	s.CPU = "milan"
 	equal(t, "with another core", machineOf(t, s), "AMD Zen 3: retpolines, safe RET")
@@ -76,6 +87,20 @@ func TestWhatALineChoseGoesWithIt(t *testing.T) {
 	equal(t, "as booted", machineOf(t, s), "AMD Zen 3: plain calls, plain returns")
 	s.Cmdline = "ro"
 	equal(t, "without the parameter", machineOf(t, s), "AMD Zen 3: retpolines, safe RET")
+}
+
+// The links that 9c46e65 wrote of whole configs list the symbols that set the mitigations' defaults.
+func TestAReleasedLinkKeepsItsRetpolines(t *testing.T) {
+	released, err := os.ReadFile("../internal/widget/testdata/released.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	link := regexp.MustCompile(`v=1&linux=x86_64\+6.19.0&rest=off\S+`).Find(released)
+	s, problems := engine.ParseLink(string(link))
+	equal(t, "problems", problems, nil)
+	r := evaluate(t, s)
+	equal(t, "release", r.Kernel.Release, "6.19")
+	equal(t, "mitigations", r.Mitigations.Summary, "retpolines, safe RET")
 }
 
 func TestProductsNames(t *testing.T) {

@@ -107,15 +107,19 @@ func (s *selector) asReported(command, from string) (string, string) {
 	if reported == Unaffected {
 		reported = "off"
 	}
-	isLeftToKernel := command == "auto" && !s.allOff || command == "on" && reported != "off"
+	isDefault := command == "auto" || from == fromConfig
+	isLeftToKernel := isDefault && !s.allOff || command == "on" && reported != "off"
 	if !isLeftToKernel || reportedOr(reported, "") == "" {
 		return command, from
 	}
 	return reported, fromReport
 }
 
-// fromReport stands where a parameter's name would, in a sentence on what was chosen.
-const fromReport = "What this machine's kernel reports"
+// These stand where a parameter would, in a sentence on what was chosen.
+const (
+	fromReport = "What this machine's kernel reports"
+	fromConfig = "CONFIG_MITIGATION_SPECTRE_V2=n"
+)
 
 // chosenBy names what chose a command that is not the kernel's default.
 func (s *selector) chosenBy(parameter, command string) string {

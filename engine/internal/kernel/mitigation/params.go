@@ -85,7 +85,7 @@ func (s *selector) unlessOff(command string) string {
 }
 
 func (s *selector) parseRetbleed() {
-	s.retbleed = s.byDefault("RETBLEED")
+	s.retbleed = s.unlessOff(reportedOr(s.cpu.Report.Retbleed, s.byDefault("RETBLEED")))
 	newer := s.tree.Has(release.RetbleedStuff)
 	for _, p := range s.line.All("retbleed") {
 		for word := range strings.SplitSeq(p.Value, ",") {
@@ -138,5 +138,5 @@ func (s *selector) spectreCommand() (command, from string) {
 	if command != "" {
 		s.WhyIndirect = "spectre_v2=" + spell.Quote(command) + " is no known value. "
 	}
-	return fallback, "CONFIG_MITIGATION_SPECTRE_V2=n"
+	return fallback, fromConfig
 }

@@ -130,8 +130,10 @@ func (c *Chapter) Render(s Setting) (templ.Component, []Link, error) {
 // parse reads the Markdown, and builds its figures.
 func (c *Chapter) parse(s Setting) (*writer, ast.Node, error) {
 	w := &writer{Chapter: c, Setting: s}
+	// The site's policy forbids inline styles, so a table's cells are aligned by attribute.
+	tables := extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))
 	w.markdown = goldmark.New(
-		goldmark.WithExtensions(extension.Table, extension.DefinitionList, extension.Typographer),
+		goldmark.WithExtensions(tables, extension.DefinitionList, extension.Typographer),
 		goldmark.WithParserOptions(parser.WithAutoHeadingID()),
 		goldmark.WithRendererOptions(renderer.WithNodeRenderers(util.Prioritized(w, 100))),
 	)

@@ -34,6 +34,7 @@ func TestRender(t *testing.T) {
 		{"[NOP](term:)", `<a class="term" href="../glossary/#nop" title="Does &lt;nothing&gt;.">NOP</a>`},
 		{"Safe RET\n: A thunk.", `<dt id="safe-ret">`},
 		{figure + "\n[a](act:cpu=zen3)\n\nafter", "</span></p>\n</div>\n<p>after"},
+		{"| a |\n|--:|\n| 1 |", `<td align="right">1</td>`},
 		{"[a](/learn/)", `<a href="../learn/">a</a>`},
 		{"```c\nreturn 0; /* x */\n```", "<b>return</b> 0; <i>/* x */</i>"},
 		{figure, `data-link="v=1&amp;preset=series"`},

@@ -71,6 +71,15 @@ func (w *writer) addFigure(fence *ast.FencedCodeBlock) error {
 	return nil
 }
 
+func (w *writer) figureAt(node ast.Node) *fenced {
+	for _, f := range w.figures {
+		if f.node == node {
+			return f
+		}
+	}
+	return nil
+}
+
 // actOn finds the figure that the reader saw last, or else the first, and tries a phrase on it.
 func (w *writer) actOn(line int, edits string) (*fenced, error) {
 	if len(w.figures) == 0 {

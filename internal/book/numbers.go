@@ -45,13 +45,14 @@ func (c *Chapter) fillNumbers(lines []string) (all error) {
 }
 
 func compute(words []string, link string) (string, error) {
-	values, err := lookUp(words[:len(words)-1], link)
+	path, key := words[:len(words)-1], words[len(words)-1]
+	values, err := lookUp(path, link)
 	if err != nil {
 		return "", err
 	}
-	value, ok := values[words[len(words)-1]]
+	value, ok := values[key]
 	if !ok {
-		return "", fmt.Errorf("there is no %q here", words[len(words)-1])
+		return "", fmt.Errorf("there is no %q here", key)
 	}
 	return value, nil
 }

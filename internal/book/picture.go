@@ -3,6 +3,7 @@ package book
 import (
 	"encoding/base64"
 	"html"
+	"mime"
 	"net/url"
 	"path"
 	"strings"
@@ -10,11 +11,6 @@ import (
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/util"
 )
-
-var pictureTypes = map[string]string{
-	".png": "image/png", ".jpg": "image/jpeg", ".jpeg": "image/jpeg", ".gif": "image/gif",
-	".webp": "image/webp", ".avif": "image/avif", ".svg": "image/svg+xml",
-}
 
 // picture puts an image's bytes in the page, so that a talk stays one file.
 func (w *writer) picture(out util.BufWriter, source []byte, n ast.Node, entering bool) (ast.WalkStatus, error) {
@@ -31,8 +27,8 @@ func (w *writer) picture(out util.BufWriter, source []byte, n ast.Node, entering
 	case address.Scheme != "" || address.Host != "":
 		return ast.WalkStop, w.errorf(line, "a talk needs no network, so save %.80s beside it", target)
 	}
-	kind := pictureTypes[strings.ToLower(path.Ext(address.Path))]
-	if kind == "" {
+	kind := mime.TypeByExtension(path.Ext(address.Path))
+	if !strings.HasPrefix(kind, "image/") {
 		return ast.WalkStop, w.errorf(line, "bad picture: %s is not PNG, JPEG, GIF, WebP, AVIF or SVG", target)
 	}
 	content, err := w.ReadPicture(address.Path)

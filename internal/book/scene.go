@@ -9,14 +9,13 @@ import (
 // write renders a document. A figure and the text that drives it, as far as its last phrase, are wrapped as one
 // scene, within which the page keeps the figure in view.
 func (w *writer) write(document ast.Node) (string, error) {
-	var blocks []ast.Node
 	rendered := map[ast.Node]string{}
 	for node := document.FirstChild(); node != nil; node = node.NextSibling() {
-		var html strings.Builder
-		if err := w.markdown.Renderer().Render(&html, w.source, node); err != nil {
+		html, err := w.render(node)
+		if err != nil {
 			return "", err
 		}
-		blocks, rendered[node] = append(blocks, node), html.String()
+		rendered[node] = html
 	}
 	for _, f := range w.figures {
 		if f.lastDriver != nil && follows(f.lastDriver, f.node) {
@@ -25,7 +24,7 @@ func (w *writer) write(document ast.Node) (string, error) {
 		}
 	}
 	var html strings.Builder
-	for _, node := range blocks {
+	for node := document.FirstChild(); node != nil; node = node.NextSibling() {
 		html.WriteString(rendered[node])
 	}
 	return html.String(), nil

@@ -66,15 +66,6 @@ func (t *talker) add(node ast.Node) (err error) {
 	return err
 }
 
-func (t *talker) figureAt(node ast.Node) *fenced {
-	for _, f := range t.figures {
-		if f.node == node {
-			return f
-		}
-	}
-	return nil
-}
-
 // addSteps reads a list of phrases. Like a phrase in a chapter, each starts from the figure as it was written.
 func (t *talker) addSteps(slide *templates.Slide, list ast.Node) error {
 	const rule = "after a figure, a slide takes only a list of steps, each written - [words](act:EDITS), and > notes"
@@ -108,12 +99,6 @@ func onlyLink(item ast.Node) *ast.Link {
 	}
 	link, _ := item.FirstChild().FirstChild().(*ast.Link)
 	return link
-}
-
-func (t *talker) render(node ast.Node) (string, error) {
-	var html strings.Builder
-	err := t.markdown.Renderer().Render(&html, t.source, node)
-	return html.String(), err
 }
 
 // inside renders a node's children.

@@ -36,24 +36,17 @@ func (w *writer) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {
 	r.Register(ast.KindImage, w.picture)
 	r.Register(table.KindDefinitionTerm, w.definedTerm)
 	r.Register(table.KindTable, scrollingTable)
-	r.Register(table.KindTableCell, tableCell)
+}
+
+func (w *writer) render(node ast.Node) (string, error) {
+	var html strings.Builder
+	err := w.markdown.Renderer().Render(&html, w.source, node)
+	return html.String(), err
 }
 
 func scrollingTable(out util.BufWriter, _ []byte, _ ast.Node, entering bool) (ast.WalkStatus, error) {
 	const opening = `<div class="scroll" tabindex="0" role="group" aria-label="Table"><table>`
 	return either(out, entering, opening, "</table></div>\n")
-}
-
-// tableCell replaces goldmark's, which aligns cells with the inline styles that a strict policy forbids.
-func tableCell(out util.BufWriter, _ []byte, n ast.Node, entering bool) (ast.WalkStatus, error) {
-	tag, align := "td", ""
-	if n.Parent().Kind() == table.KindTableHeader {
-		tag = "th"
-	}
-	if n.(*table.TableCell).Alignment == table.AlignRight {
-		align = ` align="right"`
-	}
-	return either(out, entering, "<"+tag+align+">", "</"+tag+">")
 }
 
 func either(out util.BufWriter, entering bool, opening, closing string) (ast.WalkStatus, error) {
@@ -70,9 +63,10 @@ func (w *writer) fence(out util.BufWriter, source []byte, n ast.Node, entering b
 	}
 	fence := n.(*ast.FencedCodeBlock)
 	language, code := string(fence.Language(source)), string(fence.Lines().Value(source))
-	if i := slices.IndexFunc(w.figures, func(f *fenced) bool { return f.node == fence }); i >= 0 {
-		return ast.WalkContinue, w.figures[i].component.Render(context.Background(), out)
-	} else if block := w.Blocks[language]; block != nil {
+	if f := w.figureAt(fence); f != nil {
+		return ast.WalkContinue, f.component.Render(context.Background(), out)
+	}
+	if block := w.Blocks[language]; block != nil {
 		return ast.WalkContinue, block.Render(context.Background(), out)
 	}
 	lexer := lexers.Fallback

@@ -54,7 +54,7 @@ func (c *canvas) label(class string, anchor Anchor, at Point, text string) *Shap
 
 // labelWithin centres a label on a point, or as near to it as keeps the label in the picture.
 func (c *canvas) labelWithin(class string, at Point, text string) *Shape {
-	half := textWidth(class, text) / 2
+	half := TextWidth(class, text) / 2
 	return c.label(class, middle, Point{clamp(at.X, half, c.width-half), at.Y}, text)
 }
 
@@ -63,17 +63,18 @@ const leading = 18
 
 // paragraph wraps text to a width, and returns the height that it took.
 func (c *canvas) paragraph(class string, anchor Anchor, at Point, width float64, text string) float64 {
-	lines := wrap(class, width, text)
+	lines := Wrap(class, width, text)
 	for i, words := range lines {
 		c.label(class, anchor, at.plus(0, float64(i)*leading), words)
 	}
 	return float64(len(lines)) * leading
 }
 
-func wrap(class string, width float64, text string) (lines []string) {
+// Wrap breaks text into lines of at most a width, unless one word is wider.
+func Wrap(class string, width float64, text string) (lines []string) {
 	for word := range strings.FieldsSeq(text) {
 		last := len(lines) - 1
-		if last >= 0 && textWidth(class, lines[last]+" "+word) <= width {
+		if last >= 0 && TextWidth(class, lines[last]+" "+word) <= width {
 			lines[last] += " " + word
 		} else {
 			lines = append(lines, word)
@@ -82,8 +83,8 @@ func wrap(class string, width float64, text string) (lines []string) {
 	return lines
 }
 
-// textWidth estimates a label's width, since fonts are the reader's. The sizes are shapes.css's.
-func textWidth(class, text string) float64 {
+// TextWidth estimates a label's width, since fonts are the reader's. The sizes are shapes.css's.
+func TextWidth(class, text string) float64 {
 	const fixedShare = 0.602
 	size, share := 14.0, 0.52
 	for look := range strings.FieldsSeq(class) {
@@ -106,7 +107,7 @@ func textWidth(class, text string) float64 {
 // shorten cuts text that would be wider than a width.
 func shorten(class string, width float64, text string) string {
 	letters := []rune(text)
-	fit := int(width / textWidth(class, "x"))
+	fit := int(width / TextWidth(class, "x"))
 	if len(letters) <= fit {
 		return text
 	}
@@ -141,12 +142,13 @@ func (c *canvas) arrow(class string, p Path) {
 
 // hatch shades a rectangle. Hatching means time spent waiting, and nothing else.
 func (c *canvas) hatch(corner Point, width, height float64) {
-	c.stroke("shade", hatching(corner, width, height))
+	c.stroke("shade", Hatching(corner, width, height))
 }
 
-func hatching(corner Point, width, height float64) Path {
+// Hatching is the lines that shade a rectangle.
+func Hatching(corner Point, width, height float64) Path {
 	const pitch = 6
-	lines := Path{curves: make([]curve, 0, max(0, int((width+height)/pitch)))}
+	var lines Path
 	for along := float64(pitch); along < width+height; along += pitch {
 		upper := corner.plus(min(along, width), max(0, along-width))
 		lower := corner.plus(max(0, along-height), min(along, height))
@@ -200,7 +202,7 @@ func chipText(c *canvas) string {
 
 func (c *canvas) chipWidth(lsm string) float64 {
 	letters := clamp(float64(utf8.RuneCountInString(lsm)), 3, longestName)
-	return math.Ceil(letters*textWidth(chipText(c), "x") + c.either(10, 20))
+	return math.Ceil(letters*TextWidth(chipText(c), "x") + c.either(10, 20))
 }
 
 // chip is a module's name on its hue.

@@ -43,7 +43,7 @@ func Command(r *engine.CaseReport) Figure {
 		}
 		note := func(x, y float64, text string) {
 			c.stroke("faint", from(Point{x, top - 3}).lineTo(Point{x, y}).lineTo(Point{x + 8, y}))
-			c.label("backed", left, Point{min(x+13, c.width-textWidth("", text)), y}, text)
+			c.label("backed", left, Point{min(x+13, c.width-TextWidth("", text)), y}, text)
 		}
 		decides := deviceStart - policy*scale
 		note(decides-rows[0].dispatch*scale/2, 10, "getting to the module, "+r.Values["dispatch-list"])

@@ -114,7 +114,7 @@ func (call coldCall) draw(c *canvas, end float64) {
 			corner, width := Point{x(s.From), y}, x(s.To)-x(s.From)
 			c.block("hued", corner, width, height).LSM = s.lsm
 			if s.waits {
-				waiting.curves = append(waiting.curves, hatching(corner, width, height).curves...)
+				waiting.curves = append(waiting.curves, Hatching(corner, width, height).curves...)
 			}
 		}
 		c.stroke("shade", waiting)

@@ -108,7 +108,7 @@ func sound(t *testing.T, f Figure) {
 		for _, s := range flatten(p.Shapes) {
 			at, width := s.origin.plus(s.At.X, s.At.Y), s.Width
 			if s.Kind == Label {
-				width = textWidth(s.Class, s.Text)
+				width = TextWidth(s.Class, s.Text)
 				at.X -= width * map[Anchor]float64{middle: 0.5, right: 1}[s.Anchor]
 			}
 			inside := at.X >= -slack && at.X+width <= p.Width+slack && at.Y >= -slack && at.Y+s.Height <= p.Height+slack

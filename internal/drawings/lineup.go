@@ -136,7 +136,7 @@ func count(names []string, name string) (n int) {
 // leftOut draws the modules that are built, and that nothing names. A click adds one to the list.
 func (l lineup) leftOut(c *canvas) {
 	const heading = "Built, but not named:"
-	x, y := textWidth("fine", heading)+8, c.height+22
+	x, y := TextWidth("fine", heading)+8, c.height+22
 	for _, name := range l.unnamed() {
 		width := c.chipWidth(name)
 		if x+width > c.width {

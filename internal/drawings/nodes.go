@@ -140,7 +140,7 @@ func source(c *canvas, corner Point, marked int) {
 	for i, text := range walkSource {
 		class := chipText(c)
 		code := strings.TrimLeft(text, " ")
-		indent := textWidth(class, text) - textWidth(class, code)
+		indent := TextWidth(class, text) - TextWidth(class, code)
 		if i == marked {
 			class += " on-ink"
 		}

@@ -132,3 +132,18 @@ func (p Path) Append(text []byte) []byte {
 func (p Point) Append(text []byte) []byte {
 	return AppendNumber(append(AppendNumber(text, p.X), ' '), p.Y)
 }
+
+// Polyline joins points by straight lines. Its corners are rounded to a radius, which may be 0.
+func Polyline(radius float64, points ...Point) Path {
+	p := from(points[0])
+	for i, corner := range points[1:] {
+		isLast := i+2 == len(points)
+		if radius == 0 || isLast {
+			p = p.lineTo(corner)
+			continue
+		}
+		near := func(other Point) Point { return corner.toward(other, min(0.5, radius/corner.distance(other))) }
+		p = p.lineTo(near(points[i])).bendTo(corner, near(points[i+2]))
+	}
+	return p
+}

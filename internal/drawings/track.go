@@ -123,7 +123,7 @@ func (t track) heading(c *canvas, trip *trip) float64 {
 	if c.narrow() {
 		class = "soft fine"
 	}
-	if indent+textWidth(class, how) > c.width {
+	if indent+TextWidth(class, how) > c.width {
 		return 20 + c.paragraph(class, left, Point{0, 27}, c.width, how)
 	}
 	c.label(class, left, Point{indent, 9}, how)
@@ -200,9 +200,9 @@ func guessNote(c *canvas, trap Point) {
 	const long, short = "a wrong guess runs into a trap", "a wrong guess"
 	beside := trap.plus(-18, 0)
 	switch {
-	case textWidth("fine", long) < beside.X:
+	case TextWidth("fine", long) < beside.X:
 		c.label("soft fine", right, beside, long)
-	case textWidth("fine", short) < beside.X:
+	case TextWidth("fine", short) < beside.X:
 		c.label("soft fine", right, beside, short)
 	default:
 		c.labelWithin("soft fine backed", trap.plus(0, -20), short)

@@ -164,10 +164,10 @@ func emptySlots(c *canvas, slots []engine.Slot, sidings []siding) {
 	first, last := places[0], places[len(places)-1]
 	text := plural(len(places), "empty slot")
 	room := c.width - first.X
-	if textWidth("fine", text) > room {
+	if TextWidth("fine", text) > room {
 		text = strconv.Itoa(len(places)) + " empty"
 	}
-	width := textWidth("fine", text)
+	width := TextWidth("fine", text)
 	if width <= room {
 		x := clamp((first.X+last.X)/2+6-width/2, first.X, c.width-width)
 		c.label("soft fine", left, Point{x, first.Y - 38}, text)

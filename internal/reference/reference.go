@@ -9,6 +9,7 @@ import (
 
 	"github.com/lsmlab/lsmlab/engine"
 	"github.com/lsmlab/lsmlab/engine/aid"
+	"github.com/lsmlab/lsmlab/internal/view"
 )
 
 // A Book is the whole reference.
@@ -89,16 +90,7 @@ func (b *Book) which(catalogs []string) string {
 	case len(lack) == 0:
 		return all + ", from " + have[0] + " to " + have[len(have)-1]
 	case len(lack) <= 3:
-		return all + " but " + List(lack)
+		return all + " but " + view.Listed(lack)
 	}
-	return List(have)
-}
-
-// List joins words as a sentence does: "a, b and c".
-func List(words []string) string {
-	if len(words) < 2 {
-		return strings.Join(words, "")
-	}
-	last := len(words) - 1
-	return strings.Join(words[:last], ", ") + " and " + words[last]
+	return view.Listed(have)
 }

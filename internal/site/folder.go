@@ -37,7 +37,10 @@ func (f Files) Write(dir string) error {
 		return err
 	}
 	for name, content := range f {
-		err = writeFile(root, name, content)
+		err = root.MkdirAll(path.Dir(name), 0o755)
+		if err == nil {
+			err = Replace(root, name, content)
+		}
 		if err != nil {
 			return err
 		}
@@ -85,14 +88,6 @@ func (f Files) Fit(dir string) error {
 	}
 	return fmt.Errorf("nothing was written, because these files in %s are not as a build left them: %s; "+
 		"move them away, or choose another folder", dir, strings.Join(inTheWay, ", "))
-}
-
-func writeFile(root *os.Root, name string, content []byte) error {
-	err := root.MkdirAll(path.Dir(name), 0o755)
-	if err != nil {
-		return err
-	}
-	return Replace(root, name, content)
 }
 
 // Replace writes a file whole or not at all. Half a file, as a full disk leaves, would later be taken for the user's.

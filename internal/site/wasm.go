@@ -6,7 +6,6 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -48,7 +47,9 @@ func (b *Builder) compileWasm(command string, flags ...string) (wasm, glue []byt
 		return nil, nil, err
 	}
 	defer os.RemoveAll(scratch)
-	defer tick(b.Progress, "Compiling "+command+" to WebAssembly; the first time takes a minute")()
+	if b.Progress != nil {
+		fmt.Fprintln(b.Progress, "Compiling", command, "to WebAssembly; the first time takes a minute.")
+	}
 
 	out := filepath.Join(scratch, "out.wasm")
 	build := []string{
@@ -89,28 +90,4 @@ func (b *Builder) runGo(scratch string, args ...string) (string, error) {
 		err = fmt.Errorf("go %s: %w\n%s", args[0], err, failed.Stderr)
 	}
 	return strings.TrimSpace(string(out)), err
-}
-
-// tick prints a dot a second until the function that it returns is called.
-func tick(w io.Writer, what string) (stop func()) {
-	if w == nil {
-		return func() {}
-	}
-	fmt.Fprint(w, what)
-	ticker, done := time.NewTicker(time.Second), make(chan struct{})
-	go func() {
-		for {
-			select {
-			case <-ticker.C:
-				fmt.Fprint(w, ".")
-			case <-done:
-				return
-			}
-		}
-	}()
-	return func() {
-		ticker.Stop()
-		done <- struct{}{}
-		fmt.Fprintln(w)
-	}
 }

@@ -55,9 +55,12 @@ func setupCheck(c *cli, flags *flag.FlagSet) func([]string) error {
 		case *each && slices.ContainsFunc(req.Readings, isOneMachines):
 			return errors.New("with --each, the reading can only be applies or ignored; the others are of one machine")
 		}
-		req.Scenario, err = strictly(scenario, flags.Lookup("link").Value.String())
+		req.Scenario, err = scenario()
 		if err != nil {
 			return err
+		}
+		if flags.Lookup("link").Value.String() != "" && !namesBuild(req.Scenario) {
+			return errors.New("the link names no build; add --preset, --config or --image")
 		}
 		if *each {
 			return c.answerFleet(req, paths, form)
@@ -112,23 +115,6 @@ func (c *cli) printAnswer(data any, s sheet.Sheet, form answerForm) error {
 		s.Notes("For the details, add --verbose.")
 	}
 	return c.print(data, s)
-}
-
-// strictly reads the scenario, and refuses a link that other commands would only warn of:
-// what is left of a damaged link is another machine.
-func strictly(scenario func() (engine.Scenario, error), link string) (engine.Scenario, error) {
-	if link == "" {
-		return scenario()
-	}
-	_, problems := engine.ParseLink(link)
-	if len(problems) > 0 {
-		return engine.Scenario{}, errors.New("in the link, " + strings.Join(problems, "; "))
-	}
-	s, err := scenario()
-	if err == nil && !namesBuild(s) {
-		err = errors.New("the link names no build; add --preset, --config or --image")
-	}
-	return s, err
 }
 
 func namesBuild(s engine.Scenario) bool { return s.Preset != "" || s.Config != "" || s.Image != nil }

@@ -99,16 +99,11 @@ func briefFinding(f engine.Finding) sheet.Finding {
 // howRead words an ambiguity of which no warning speaks: one that is settled, or that leaves the list as it is.
 func howRead(a engine.Ambiguity) string {
 	taken := a.Readings[slices.IndexFunc(a.Readings, func(r engine.Reading) bool { return r.Taken })].Label
-	switch {
-	case a.Line > 0 && a.Chosen:
-		return fmt.Sprintf("As you say of line %d of %s, %s.", a.Line, a.Input, taken)
-	case a.Line > 0:
-		const guessed = "Line %d of %s is in no file that lsmlab knows. The guess is that %s."
-		return fmt.Sprintf(guessed, a.Line, a.Input, taken)
-	case a.Chosen:
-		return a.Why + " You chose: " + taken + "."
+	how := "The guess is: "
+	if a.Chosen {
+		how = "You chose: "
 	}
-	return a.Why + " The guess is: " + taken + "."
+	return a.Why + " " + how + taken + "."
 }
 
 // choice lets the reader settle an ambiguity.

@@ -59,10 +59,6 @@ func readFile(name string, data []byte, mayReduce bool) view.File {
 	refused := func(err error) view.File {
 		return view.File{Name: name, Refusal: strings.TrimPrefix(err.Error(), name+": ")}
 	}
-	profile, err := engine.ReadProfile(data)
-	if err == nil {
-		return view.File{Name: name, Profile: profile}
-	}
 	text, err := aid.ReadText(data)
 	if err == nil && mayReduce && isOnlyConfig(text) {
 		text, err = engine.ReadConfig(data)
@@ -80,13 +76,9 @@ func readFile(name string, data []byte, mayReduce bool) view.File {
 
 // subjectsOf says what a text states of a machine. A stream of hosts states everything.
 func subjectsOf(f view.File) (states view.Subjects, err error) {
-	alone := []view.File{f}
-	d, err := consultOne(view.State{}, alone)
-	if mayBeStream(d, err) {
-		fleet, fleetErr := consultEach(view.State{}, alone)
-		if fleetErr == nil && isMany(fleet) {
-			return view.AnImage | view.ABuild | view.ARunningLine | view.AList, nil
-		}
+	d, fleet, err := consult(view.State{Files: []view.File{f}})
+	if fleet != nil {
+		return view.AnImage | view.ABuild | view.ARunningLine | view.AList, nil
 	}
 	if err != nil {
 		return 0, err
@@ -185,8 +177,6 @@ func ListedFiles(m *view.Model) (rows []Listed) {
 	for _, f := range m.Files {
 		row := Listed{File: f}
 		switch {
-		case f.Profile != nil:
-			row.Role = "a CPU's prices"
 		case f.Refusal != "":
 			row.Role, owner = "not read: "+f.Refusal, ""
 		case machines[f.Name] > 1:

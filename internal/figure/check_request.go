@@ -18,12 +18,7 @@ func Sources(s view.State) (all []view.File) {
 	if strings.TrimSpace(s.Paste) != "" {
 		all = append(all, view.File{Name: pasteName, Text: s.Paste})
 	}
-	for _, f := range s.Files {
-		if f.Profile == nil {
-			all = append(all, f)
-		}
-	}
-	return all
+	return append(all, s.Files...)
 }
 
 // consult puts the page's question to the engine. It gives one answer or a fleet, or neither if nothing is asked.
@@ -39,9 +34,10 @@ func consult(s view.State) (*engine.Diagnosis, *engine.Fleet, error) {
 			return nil, fleet, err
 		}
 	}
-
 	d, err := consultOne(s, sources)
-	if !isFleet && !eachParam.Given(s) && mayBeStream(d, err) {
+	suspectsSeveral := func(f engine.Finding) bool { return f.Code == "several-machines" }
+	mayBeFleet := err != nil || slices.ContainsFunc(d.Findings, suspectsSeveral)
+	if mayBeFleet && !eachParam.Given(s) {
 		fleet, fleetErr := consultEach(s, sources)
 		if fleetErr == nil && isMany(fleet) {
 			return nil, fleet, nil
@@ -51,11 +47,6 @@ func consult(s view.State) (*engine.Diagnosis, *engine.Fleet, error) {
 }
 
 func isMany(f *engine.Fleet) bool { return len(f.Machines)+len(f.Strays) > 1 }
-
-func mayBeStream(d *engine.Diagnosis, err error) bool {
-	suspectsSeveral := func(f engine.Finding) bool { return f.Code == "several-machines" }
-	return err != nil || slices.ContainsFunc(d.Findings, suspectsSeveral)
-}
 
 // areRivals reports whether two sources each state something of which a machine has one.
 func areRivals(sources []view.File) bool {
@@ -85,9 +76,6 @@ func request(s view.State, sources []view.File) engine.CheckRequest {
 		Add:      strings.Fields(addParam.Of(s)),
 		Remove:   strings.Fields(removeParam.Of(s)),
 		Readings: strings.Fields(readingsParam.Of(s)),
-	}
-	for _, f := range s.Files {
-		req.Scenario.Profile = cmp.Or(f.Profile, req.Scenario.Profile)
 	}
 	for _, f := range sources {
 		req.Scenario.Image = cmp.Or(f.Image, req.Scenario.Image)

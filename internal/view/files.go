@@ -2,13 +2,12 @@ package view
 
 import "github.com/lsmlab/lsmlab/engine"
 
-// A File is one that was given to the check view. It has one of Text, Image, Profile and Refusal.
+// A File is one that was given to the check view. It has one of Text, Image and Refusal.
 type File struct {
-	Name    string          `json:"name"`
-	Text    string          `json:"text,omitempty"`
-	Image   *engine.Image   `json:"image,omitempty"`
-	Profile *engine.Profile `json:"profile,omitempty"`
-	Refusal string          `json:"refusal,omitempty"` // why it could not be read
+	Name    string        `json:"name"`
+	Text    string        `json:"text,omitempty"`
+	Image   *engine.Image `json:"image,omitempty"`
+	Refusal string        `json:"refusal,omitempty"` // why it could not be read
 
 	States Subjects `json:"states,omitempty"`
 	IsPart bool     `json:"is_part,omitempty"` // in a fleet, it is of the same machine as the file before it

@@ -108,7 +108,7 @@ func TestAnImageIsOfItsOwnMachine(t *testing.T) {
 func TestOneClickConfirmsACandidate(t *testing.T) {
 	p := open(t, "check", "ui.build=ubuntu-24.04").typeIn("paste", "name: web\nargs: lsm=landlock,apparmor,bpf\n")
 	p.shows("Likely with your line", "line 2 of the paste", `data-act="reading=line-2"`)
-	p.press("reading=line-2").shows("Active with your line", "As you say of line 2").lacks("It applies")
+	p.press("reading=line-2").shows("Active with your line", "You chose: lsm=landlock,apparmor,bpf applies").lacks("It applies")
 	p.press("ui.readings=").shows("It applies")
 }
 

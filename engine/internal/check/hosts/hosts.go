@@ -59,17 +59,8 @@ func Split(text string) ([]Host, []Stray, error) {
 
 // Several reports whether a text is plainly a stream of more than one host.
 func Several(text string) bool {
-	lines := plainLines(text)
-	blocks, strays := readBlocks(lines, surveyOf(lines))
-	sets := map[string]bool{}
-	count := 0
-	for _, b := range blocks {
-		if !sets[b.set] {
-			sets[b.set] = true
-			count += parseSet(b.set).size()
-		}
-	}
-	return count > 1+len(strays)
+	all, strays, err := Split(text)
+	return len(all) > 1+len(strays) || err != nil && err != errUnknownShape
 }
 
 // seemsSeveral reports whether a text in which no names were found has several machines' facts all the same.
@@ -98,12 +89,12 @@ var (
 func gather(blocks []*block, hasHeadings bool) ([]Host, error) {
 	const perCopy = 48 // bytes of bookkeeping
 	size := 0
+	namesOf := map[string][]string{}
 	for _, b := range blocks {
-		count := parseSet(b.set).size()
-		if count > limit.Machines {
-			return nil, ErrTooMany
+		if namesOf[b.set] == nil {
+			namesOf[b.set] = expand(b.set)
 		}
-		size += count * (perCopy + len(b.set) + len(b.text()))
+		size += len(namesOf[b.set]) * (perCopy + len(b.set) + len(b.text()))
 		if size > limit.Stream {
 			return nil, limit.Exceeded("the hosts' output comes to more than the limit of %d MiB", limit.Stream>>20)
 		}
@@ -114,7 +105,7 @@ func gather(blocks []*block, hasHeadings bool) ([]Host, error) {
 	failures := map[string]string{}
 	for _, b := range blocks {
 		text := b.text()
-		for _, name := range parseSet(b.set).names() {
+		for _, name := range namesOf[b.set] {
 			if texts[name] == nil {
 				names = append(names, name)
 			}

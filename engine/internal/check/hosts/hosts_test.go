@@ -176,6 +176,14 @@ func TestSetsOfHosts(t *testing.T) {
 	}
 }
 
+func TestAnOverlongPatternIsOneName(t *testing.T) {
+	for _, set := range []string{strings.Repeat("a[1-2]", 1000), strings.Repeat("a", 1000) + "[1-99999]"} {
+		if got := expand(set); len(got) != 1 {
+			t.Errorf("%.20s… has %d names", set, len(got))
+		}
+	}
+}
+
 func vastStream(set string, headings int) string {
 	return strings.Repeat(rule+"\n"+set+"\n"+rule+"\n", headings)
 }

@@ -89,8 +89,6 @@ func firstRepeat(lines []string) (at int, what string) {
 		case !isOnce:
 		case !seen[t]:
 			seen[t] = true
-		case !hasSubject && isSame(lines[:i], lines[i:]): // the same settings twice mean what they mean once
-			return len(lines), ""
 		case hasSubject || t != opening:
 			return i, t
 		default:
@@ -102,10 +100,6 @@ func firstRepeat(lines []string) (at int, what string) {
 
 // isTelling reports whether a line has enough in it to be known again.
 func isTelling(line string) bool { return strings.Trim(line, "#-= \t") != "" }
-
-func isSame(a, b []string) bool {
-	return strings.Trim(strings.Join(a, "\n"), "# \n") == strings.Trim(strings.Join(b, "\n"), "# \n")
-}
 
 // cutAtRepeat takes from a block the output of any host whose heading is lost.
 func (b *block) cutAtRepeat() []Stray {

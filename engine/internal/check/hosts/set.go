@@ -1,7 +1,6 @@
 package hosts
 
 import (
-	"cmp"
 	"fmt"
 	"regexp"
 	"strconv"
@@ -11,109 +10,43 @@ import (
 )
 
 // A set is hosts' names as clush and dshbak fold them: "r[1-2]n[01-03,7],db1" has two patterns.
-type set []pattern
-
-// A pattern is a run of parts, and stands for every way to take one value of each.
-type pattern []part
-
-// A part is some text, and then any one number of its ranges, if it has some.
-type part struct {
-	text   string
-	ranges []span
-}
-
-// A span is "01-09", or "1-9/2" with a step.
-type span struct{ from, to, step, digits int }
-
+// Each bracket holds ranges such as "01-09", or "1-9/2" with a step.
 var (
+	setSyntax     = regexp.MustCompile(`^([^\[\],]|\[(\d{1,12}(-\d{1,12}(/[1-9]\d?)?)?,?)+\],?|\b,)+$`)
+	brackets      = regexp.MustCompile(`\[[^\]]*\]`)
 	patternSyntax = regexp.MustCompile(`(\[[^\]]*\]|[^,])+`)
-	partSyntax    = regexp.MustCompile(`([^\[]*)\[([^\]]*)\]|.+`)
-	spanSyntax    = regexp.MustCompile(`^(\d{1,12})(?:-(\d{1,12})(?:/([1-9]\d{0,8}))?)?$`)
 )
 
-// parseSet takes what is no set for one host's name.
-func parseSet(text string) set {
-	literal := set{{{text: text}}}
-	if !strings.ContainsAny(text, "[,") || strings.Trim(text, ",") == "" {
-		return literal
+// expand returns a set's names, and stops once past the limit of a fleet. What is no set is one host's name.
+func expand(set string) (names []string) {
+	if !setSyntax.MatchString(set) {
+		return []string{set}
 	}
-	var s set
-	for _, patternText := range patternSyntax.FindAllString(text, -1) {
-		var p pattern
-		for _, match := range partSyntax.FindAllStringSubmatch(patternText, -1) {
-			if !strings.HasSuffix(match[0], "]") {
-				p = append(p, part{text: match[0]})
-				continue
-			}
-			ranges, ok := parseRanges(match[2])
-			if !ok {
-				return literal
-			}
-			p = append(p, part{match[1], ranges})
+	for _, pattern := range patternSyntax.FindAllString(set, -1) {
+		const longestName = 253
+		if len(brackets.ReplaceAllString(pattern, "0")) > longestName {
+			return []string{set}
 		}
-		s = append(s, p)
+		names = appendNames(names, "", pattern)
 	}
-	return s
+	return names
 }
 
-func parseRanges(text string) (ranges []span, ok bool) {
-	for item := range strings.SplitSeq(text, ",") {
-		match := spanSyntax.FindStringSubmatch(item)
-		if match == nil {
-			return nil, false
-		}
-		from, _ := strconv.Atoi(match[1])
-		to, _ := strconv.Atoi(cmp.Or(match[2], match[1]))
-		step, _ := strconv.Atoi(cmp.Or(match[3], "1"))
-		if to < from {
-			return nil, false
-		}
-		ranges = append(ranges, span{from, to, step, len(match[1])})
+// appendNames adds each name that has this start, and then fits the pattern.
+func appendNames(names []string, start, pattern string) []string {
+	text, rest, hasRanges := strings.Cut(pattern, "[")
+	if !hasRanges {
+		return append(names, start+pattern)
 	}
-	return ranges, true
-}
-
-// size counts the names, without making them. It stops counting once past the limit of a fleet.
-func (s set) size() int {
-	const most = limit.Machines + 1
-	total := 0
-	for _, p := range s {
-		product := 1
-		for _, part := range p {
-			count := 0
-			for _, r := range part.ranges {
-				count = min(most, count+(r.to-r.from)/r.step+1)
-			}
-			product = min(most, product*max(count, 1))
-		}
-		total += product
-	}
-	return total
-}
-
-func (s set) names() []string {
-	var all []string
-	for _, p := range s {
-		names := []string{""}
-		for _, part := range p {
-			names = part.after(names)
-		}
-		all = append(all, names...)
-	}
-	return all
-}
-
-// after puts each of the part's values after each of the starts.
-func (p part) after(starts []string) []string {
-	var names []string
-	for _, start := range starts {
-		if p.ranges == nil {
-			names = append(names, start+p.text)
-		}
-		for _, r := range p.ranges {
-			for n := r.from; n <= r.to; n += r.step {
-				names = append(names, fmt.Sprintf("%s%s%0*d", start, p.text, r.digits, n))
-			}
+	ranges, rest, _ := strings.Cut(rest, "]")
+	for item := range strings.SplitSeq(ranges, ",") {
+		item, every, _ := strings.Cut(item, "/")
+		first, last, _ := strings.Cut(item, "-")
+		from, _ := strconv.Atoi(first)
+		to, _ := strconv.Atoi(last)
+		step, _ := strconv.Atoi(every)
+		for n := from; n <= max(from, to) && len(names) <= limit.Machines; n += max(step, 1) {
+			names = appendNames(names, fmt.Sprintf("%s%s%0*d", start, text, len(first), n), rest)
 		}
 	}
 	return names

@@ -41,7 +41,8 @@ func Wrappers(s Scenario) ([]Wrapper, error) {
 		}
 		for _, f := range slices.Backward(functions) { // of two with one name, the first is kept
 			compiled, running := hex.EncodeToString(f.Compiled), hex.EncodeToString(f.Running)
-			byName[f.Name] = Wrapper{f.Name, fmt.Sprintf("%#x", f.Address), compiled, running, true, byName[f.Name].Code}
+			address := fmt.Sprintf("%#x", f.Address)
+			byName[f.Name] = Wrapper{f.Name, address, compiled, running, true, byName[f.Name].Code}
 		}
 	}
 	inOrder := func(a, b Wrapper) int { return strings.Compare(a.Name, b.Name) }

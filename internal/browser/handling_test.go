@@ -45,12 +45,12 @@ func TestNothingIsCoveredOrSqueezed(t *testing.T) {
 	b.until(`$(".pair")`)
 	b.set("[name=hook]", "file_ioclt")
 	b.untilText("[data-status]", "Unknown hook")
-	b.expect(`$$("[data-key=show] label, .options label, .toolbar label, .order li, .slot-count").every(` + inSight + `)`)
+	b.expect(`$$(":is(.tab-row, .options, .toolbar) label, .order li, .slot-count").every(` + inSight + `)`)
 
 	b.expect(`$$(".listing").every(l => l.clientHeight >= 11 * $(".lines tr").offsetHeight)`)
 	b.expect(`$$(".listing-foot b").length == 2 && $$(".listing-foot b").every(` + inSight + `)`)
 	b.show("cost")
-	b.expect(`$$(".sum tbody tr:last-child td:first-child").map(e => e.textContent.includes("Total") && ` + inSight + `(e)).join() == "true,true"`)
+	b.expect(`$$(".sum td").filter(e => e.textContent == "Total, hot" && ` + inSight + `(e)).length == 2`)
 }
 
 func TestBackClosesShareAndADragStopsPlay(t *testing.T) {

@@ -19,7 +19,8 @@ func (b *tab) pressInPlace(selector, condition string, options ...chromedp.Mouse
 	b.do(chromedp.MouseClickXY(box[0], box[1], options...))
 	b.until(condition)
 	b.rest()
-	b.expect(fmt.Sprintf(`pressed.isConnected && Math.abs((({y, height}) => y + height / 2)(pressed.getBoundingClientRect()) - %v) <= 1 &&
+	b.expect(fmt.Sprintf(`pressed.isConnected &&
+		Math.abs((({y, height}) => y + height / 2)(pressed.getBoundingClientRect()) - %v) <= 1 &&
 		pressed.contains(document.elementFromPoint(%v, %[1]v)) /* %[3]s */`, box[1], box[0], selector))
 }
 
@@ -65,7 +66,8 @@ func TestAPhonesFirstScreen(t *testing.T) {
 	b.open("playground/")
 	b.run("scrollTo(0, 0)")
 	const firstScreen = `scrollY == 0 && [$(".command .cmdline"), $("` + told + `")].every(` + inSight + `) &&
-		$$(".for-phone > :is([data-key=list], [data-key=static])").map(e => e.getBoundingClientRect().bottom <= 664).join() == "true,true"`
+		$$(".for-phone > :is([data-key=list], [data-key=static])")
+			.map(e => e.getBoundingClientRect().bottom <= 664).join() == "true,true"`
 	b.expect(firstScreen)
 	b.set(cmdline, strings.Repeat("quiet ", 45)+"lsm=landlock,yama,apparmor,bpf")
 	b.until(says("no longer run"))

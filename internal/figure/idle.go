@@ -1,7 +1,6 @@
 package figure
 
 import (
-	"github.com/lsmlab/lsmlab/engine"
 	"github.com/lsmlab/lsmlab/internal/view"
 )
 
@@ -12,7 +11,7 @@ var idle = &view.View{
 }
 
 func buildIdle(m *view.Model) error {
-	c, err := engine.Compare(m.Scenario)
+	c, err := m.Compare()
 	if err != nil {
 		return err
 	}

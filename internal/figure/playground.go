@@ -15,7 +15,9 @@ var playground = &view.View{
 	Name: Playground, Title: "Playground", WholePage: true, AboutHook: true, Tells: true,
 	Params: playgroundParams,
 	Fields: merged(workloadFields, compareFields, view.Fields{"show": view.One(showField)}),
-	Edits:  merged(workloadEdits, compareEdits, view.Edits{"show": show, "file": openMeasurement, exampleEdit: openExample}),
+	Edits: merged(workloadEdits, compareEdits, view.Edits{
+		"show": show, "file": openMeasurement, exampleEdit: openExample,
+	}),
 	Settle: settlePlayground,
 	Build:  buildPlayground,
 }

@@ -60,7 +60,9 @@ func tab(s view.State) string {
 }
 
 func showField(m *view.Model) view.Control {
-	return view.Control{Kind: "radio", Name: "show", Label: "Show", Value: tab(m.State), Options: tabParam.Field.Options}
+	c := tabParam.Field
+	c.Kind, c.Name, c.Value = "radio", "show", tab(m.State)
+	return c
 }
 
 // show opens a tab, or a panel.

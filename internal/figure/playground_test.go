@@ -108,7 +108,9 @@ func TestAFileGoesWhereItBelongs(t *testing.T) {
 		return start.Apply(view.Edit{Name: "file", Value: "a.txt", Data: []byte(text)})
 	}
 	for text, want := range map[string]string{
-		counts: "&ui.panel=workload&ui.workload=counts", lscpu: "&machine=zen3", "CONFIG_SECURITY=y\n": "config=SECURITY",
+		counts:                "&ui.panel=workload&ui.workload=counts",
+		lscpu:                 "&machine=zen3",
+		"CONFIG_SECURITY=y\n": "config=SECURITY",
 	} {
 		m, err := drop(text)
 		if err != nil || !strings.Contains(m.Link(), want) {

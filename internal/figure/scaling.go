@@ -12,7 +12,7 @@ var scaling = &view.View{
 }
 
 func buildScaling(m *view.Model) error {
-	c, err := engine.Compare(m.Scenario)
+	c, err := m.Compare()
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/lsmlab/lsmlab/engine"
 	"github.com/lsmlab/lsmlab/internal/drawings"
@@ -23,6 +24,9 @@ type Model struct {
 
 	Report   *engine.Report
 	Baseline *engine.Report // A, if a comparison has given one
+
+	// Compare prices the hook on every machine, once for all the views that stand inside one figure.
+	Compare func() (engine.Comparison, error)
 
 	// A view's builder sets these.
 	Sheet   sheet.Sheet // the figure
@@ -75,6 +79,7 @@ func Build(s State) (*Model, error) {
 // build makes the figure of a state whose scenario has been booted.
 func build(s State, r *engine.Report) *Model {
 	m := &Model{State: s, Entry: s.views.named(s.View), Report: r, Baseline: baseline(s)}
+	m.Compare = sync.OnceValues(func() (engine.Comparison, error) { return engine.Compare(s.Scenario) })
 	m.draw()
 	return m
 }
@@ -82,7 +87,7 @@ func build(s State, r *engine.Report) *Model {
 // Embed builds another view of the model's scenario, to stand inside its figure.
 func (m *Model) Embed(s State) *Model {
 	inner := &Model{State: s, Entry: s.views.named(s.View), Report: m.Report, Baseline: m.Baseline}
-	inner.InPlayground = !m.Slide()
+	inner.InPlayground, inner.Compare = !m.Slide(), m.Compare
 	inner.draw()
 	for field, reason := range inner.refused {
 		m.refused = with(m.refused, field, reason)

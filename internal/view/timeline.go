@@ -164,7 +164,8 @@ func (m *Model) LaneSentence() string {
 		p := m.Selected().Listed().Patches[m.Step()-1]
 		return fmt.Sprintf("%s rewrites +%d from `%s` to `%s`. %s", p.By, p.Offset, p.Old, p.New, p.Why)
 	case m.Selected().Listed() != nil && m.Timeline() == BootTimeline:
-		return "This is the function as compiled, in vmlinux. Boot makes " + sheet.Plural(m.Steps(), "change") + " to it."
+		changes := sheet.Plural(m.Steps(), "change")
+		return "This is the function as compiled, in vmlinux. Boot makes " + changes + " to it."
 	}
 	return m.Report.Verdict
 }

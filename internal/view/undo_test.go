@@ -57,25 +57,26 @@ func same(a, b *Model) bool {
 }
 
 func TestSentences(t *testing.T) {
-	for edits, want := range map[string]string{
-		"cmdline=lsm=bpf":                      "landlock, yama, apparmor, tomoyo and ipe no longer run; file_open goes from about ",
-		"CONFIG_SECURITY_SMACK=on":             "smack is built but does not run; each hook has 12 slots, not 11; file_open ",
-		"move=bpf,earlier":                     "bpf now comes before tomoyo; file_open still takes about ",
-		"cmdline=quiet":                        "The same modules run, and file_open still takes about ",
-		"cmdline=mitigations=off":              "the kernel now uses plain calls and plain returns; file_open goes from about ",
-		"do=attach+file_open+-1":               "a BPF program is attached to file_open; file_open now returns -EPERM, and goes ",
-		"hook=capable":                         "capable asks capability, apparmor and bpf, and takes about ",
-		"hook=ib_pkey_access":                  "ib_pkey_access is not in this build.",
-		"kernel=6.11":                          "ipe no longer runs; each hook is now a linked list; file_open goes from about ",
-		"preset=debian-6.1":                    "ipe no longer runs; ima and evm are no longer modules; each hook is now a linked list",
-		"kernel=6.1&stop=integrity":            "integrity no longer runs",
-		"cpu=zen3":                             " cycles on AMD Zen 3.",
-		"define=LSM_HOOK(int, 0, knock, void)": "The kernel has 267 hooks, not 266; file_open still",
-		"stop=yama&undo=":                      "yama now runs; file_open still takes about ",
-		"cmdline=lsm=bpf,apparmor,x":           "bpf comes before apparmor",
+	for _, c := range [][2]string{
+		{"cmdline=lsm=bpf", "landlock, yama, apparmor, tomoyo and ipe no longer run; file_open goes from about "},
+		{"cmdline=lsm=bpf,apparmor", " cycles. bpf comes before apparmor"},
+		{"cmdline=quiet", "The same modules run, and file_open still takes about "},
+		{"cmdline=mitigations=off", "The kernel now uses plain calls and plain returns; file_open goes from about "},
+		{"CONFIG_SECURITY_SMACK=on", "smack is built but does not run; each hook has 12 slots, not 11; file_open "},
+		{"move=bpf,earlier", "bpf now comes before tomoyo; file_open still takes about "},
+		{"do=attach+file_open+-1", "A BPF program is attached to file_open; file_open now returns -EPERM, and goes "},
+		{"hook=capable", "capable asks capability, apparmor and bpf, and takes about "},
+		{"hook=ib_pkey_access", "ib_pkey_access is not in this build."},
+		{"kernel=6.11", "ipe no longer runs; each hook is now a linked list; file_open goes from about "},
+		{"kernel=6.1&stop=integrity", "integrity no longer runs"},
+		{"preset=debian-6.1", "ipe no longer runs; ima and evm are no longer modules; each hook is now a linked list"},
+		{"cpu=zen3", " cycles on AMD Zen 3."},
+		{"define=LSM_HOOK(int, 0, knock, void)", "The kernel has 267 hooks, not 266; file_open still"},
+		{"stop=yama&undo=", "yama now runs; file_open still takes about "},
 	} {
+		edits, want := c[0], c[1]
 		got := after(t, open(t, "hook=file_open"), Pairs(edits)...).Last.Sentence
-		if !strings.Contains(strings.ToLower(got), strings.ToLower(want)) {
+		if !strings.Contains(got, want) {
 			t.Errorf("%s:\n got %s\nwant %s", edits, got, want)
 		}
 	}

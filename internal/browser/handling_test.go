@@ -50,7 +50,7 @@ func TestNothingIsCoveredOrSqueezed(t *testing.T) {
 	b.expect(`$$(".listing").every(l => l.clientHeight >= 11 * $(".lines tr").offsetHeight)`)
 	b.expect(`$$(".listing-foot b").length == 2 && $$(".listing-foot b").every(` + inSight + `)`)
 	b.show("cost")
-	b.expect(`$$(".sum td").filter(e => e.textContent == "Total, hot" && ` + inSight + `(e)).length == 2`)
+	b.expect(`$$(".sum td").filter(e => e.innerText == "Total, hot" && ` + inSight + `(e)).length == 2`)
 }
 
 func TestBackClosesShareAndADragStopsPlay(t *testing.T) {

@@ -52,15 +52,7 @@ func ReadDefinitions(texts ...string) (Definitions, error) {
 	d := Definitions{Source: set.String()}
 	d.PassedOver = strings.Join(slices.Concat([]string{set.PassedOver()}, set.Assumptions), " ")
 	for _, item := range set.Items() {
-		d.Taken = append(d.Taken, Definition{
-			Text:   item.Text,
-			Line:   item.Line,
-			Action: item.Action,
-			Kind:   item.Kind,
-			Name:   item.Name,
-			Module: item.Module,
-			Hook:   item.Hook,
-		})
+		d.Taken = append(d.Taken, Definition(item))
 	}
 	return d, nil
 }

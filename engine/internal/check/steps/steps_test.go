@@ -134,6 +134,11 @@ func TestStepsFitWhatWasShown(t *testing.T) {
 			clues:  Clues{Running: "rw", Files: files{file(paste.BootEntry, "", "options rw"+oldList)}},
 			says:   []string{"If this shows any lsm="},
 		},
+		"Armbian's file has been edited": {
+			system: "Armbian", change: pending,
+			clues: Clues{Files: files{file(paste.Armbian, "", "extraargs="+addBPF.Set[0])}},
+			says:  []string{"grep extraargs"}, never: []string{"lsm="},
+		},
 		"Debian on a Pi": {
 			system: "pi", clues: Clues{Release: "6.1.0-28-arm64"}, says: []string{"/etc/default/raspi-extra-cmdline"},
 		},

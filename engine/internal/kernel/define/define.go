@@ -59,12 +59,7 @@ type Error struct {
 	Message string
 }
 
-func (e *Error) Error() string {
-	if e.Line == 0 {
-		return e.Message
-	}
-	return fmt.Sprintf("line %d of the definitions: %s", e.Line, e.Message)
-}
+func (e *Error) Error() string { return e.Message }
 
 func (p Position) errorf(format string, args ...any) error {
 	return &Error{p, fmt.Sprintf(format, args...)}

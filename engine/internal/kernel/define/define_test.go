@@ -276,7 +276,6 @@ func TestAPatchReadsTheSameHoweverItCame(t *testing.T) {
 		"base 64":          header + "Content-Transfer-Encoding: BASE64\n\n" + inBase64,
 		"quoted-printable": header + "content-transfer-encoding: quoted-printable\n\n" + printable,
 		"in a mailbox":     "From 0 Mon Sep 17 2001\n" + header + "Content-Transfer-Encoding: base64\n\n" + inBase64,
-		"attached":         header + parts + "Content-Transfer-Encoding: base64\n\n" + inBase64 + "--b--\n",
 	} {
 		got, err := engine.ReadDefinitions(text)
 		if err != nil || got.Source != want.Source {
@@ -284,6 +283,7 @@ func TestAPatchReadsTheSameHoweverItCame(t *testing.T) {
 		}
 	}
 	for text, cause := range map[string]string{
+		header + parts + "Content-Transfer-Encoding: base64\n\n" + inBase64: "has an attachment in base 64",
 		inBase64:  "this is base 64",
 		printable: "this is quoted-printable",
 		header + "Content-Transfer-Encoding: base64\n\n" + inBase64[:30] + "\n": "cannot be decoded",

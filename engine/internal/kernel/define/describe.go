@@ -2,6 +2,7 @@ package define
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,47 +12,45 @@ import (
 
 // An Item is one thing taken from the texts.
 type Item struct {
-	Position
-	Action string // "add", "change" or "remove"
-	Kind   string // "hook", "module" or "callback"
-	Name   string
-	Module string // of a callback
-	Hook   string // of a callback
+	Text, Line int    // as in a Position
+	Action     string // "add", "change" or "remove"
+	Kind       string // "hook", "module" or "callback"
+	Name       string
+	Module     string // of a callback
+	Hook       string // of a callback
 }
 
 // Items lists all that was taken, in the order of the texts.
 func (s *Set) Items() []Item {
 	var items []Item
+	take := func(at Position, kind, name string, was, is bool) {
+		action := "change"
+		if !was {
+			action = "add"
+		} else if !is {
+			action = "remove"
+		}
+		items = append(items, Item{Text: at.Text, Line: at.Line, Action: action, Kind: kind, Name: name})
+	}
 	named := func(hooks []Hook, name string) bool {
 		return slices.ContainsFunc(hooks, func(h Hook) bool { return h.Name == name })
 	}
 	for _, h := range s.RemovedHooks {
 		if !named(s.Hooks, h.Name) {
-			items = append(items, Item{Position: h.Position, Action: "remove", Kind: "hook", Name: h.Name})
+			take(h.Position, "hook", h.Name, true, false)
 		}
 	}
 	for _, h := range s.Hooks {
-		item := Item{Position: h.Position, Action: "add", Kind: "hook", Name: h.Name}
-		if named(s.RemovedHooks, h.Name) {
-			item.Action = "change"
-		}
-		items = append(items, item)
+		take(h.Position, "hook", h.Name, named(s.RemovedHooks, h.Name), true)
 	}
 	for _, m := range s.Modules {
-		item := Item{Position: m.Position, Action: "change", Kind: "module", Name: m.Name}
-		switch {
-		case m.Was == nil:
-			item.Action = "add"
-		case m.Now == nil:
-			item.Action = "remove"
-		}
-		items = append(items, item)
+		take(m.Position, "module", m.Name, m.Was != nil, m.Now != nil)
 	}
 	for _, c := range s.RemovedCallbacks {
-		items = append(items, Item{c.Position, "remove", "callback", c.Name, c.Module, c.Hook})
+		items = append(items, Item{c.Text, c.Line, "remove", "callback", c.Name, c.Module, c.Hook})
 	}
 	for _, c := range s.Callbacks {
-		items = append(items, Item{c.Position, "add", "callback", c.Name, c.Module, c.Hook})
+		items = append(items, Item{c.Text, c.Line, "add", "callback", c.Name, c.Module, c.Hook})
 	}
 	slices.SortStableFunc(items, func(a, b Item) int { return cmp.Or(a.Text-b.Text, a.Line-b.Line) })
 	return items
@@ -94,36 +93,25 @@ func (s *Set) PassedOver() string {
 	return "All other code is passed over, and there is no definition in " + some(quoted, "files") + "."
 }
 
-// summary names some items: "the hook a, the module b and 4 callbacks of b's".
+// summary names some items: "the hook a, the module b and 4 callbacks of b".
 func summary(items []Item) string {
-	names := map[string][]string{}
+	var phrases []string
 	callbacks := map[string]int{}
-	var owners, phrases []string
 	for _, item := range items {
-		names[item.Kind] = append(names[item.Kind], item.Name)
-		callbacks[item.Module]++
-		if item.Kind == "callback" && callbacks[item.Module] == 1 {
-			owners = append(owners, item.Module)
+		if item.Kind == "callback" {
+			callbacks[item.Module]++
+		} else {
+			phrases = append(phrases, "the "+item.Kind+" "+item.Name)
 		}
 	}
-	for _, kind := range []string{"hook", "module"} {
-		switch len(names[kind]) {
-		case 0:
-		case 1:
-			phrases = append(phrases, "the "+kind+" "+names[kind][0])
-		default:
-			phrases = append(phrases, "the "+kind+"s "+some(names[kind], kind+"s"))
-		}
-	}
-	slices.Sort(owners)
-	for _, owner := range owners {
+	for _, owner := range slices.Sorted(maps.Keys(callbacks)) {
 		count := strconv.Itoa(callbacks[owner]) + " callbacks"
 		if callbacks[owner] == 1 {
 			count = "one callback"
 		}
 		phrases = append(phrases, count+" of "+owner)
 	}
-	return and(phrases)
+	return some(phrases, "definitions")
 }
 
 // some lists the first few names, and counts the rest.

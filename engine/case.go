@@ -29,39 +29,17 @@ const (
 	BasisAssumed   = "assumed"
 )
 
-// A CaseResult is one figure. Its Name is also its key in Values.
-type CaseResult struct {
-	Name  string  `json:"name"`
-	Value float64 `json:"value"`
-	Unit  string  `json:"unit"`
-	Basis string  `json:"basis"`
-}
-
-// A CaseCurve is a result as one input varies.
-type CaseCurve struct {
-	Name  string    `json:"name"`
-	Basis string    `json:"basis"`
-	X     []float64 `json:"x"`
-	Y     []float64 `json:"y"`
-}
+// The parts of a case's report.
+type (
+	Param      = cases.Param  // one input, described well enough to make a control of it
+	CaseResult = cases.Result // one figure, with its unit and its basis
+	CaseCurve  = cases.Curve  // a result as one input varies
+)
 
 // A CaseListing is a function or a filter. A filter's offsets count instructions.
 type CaseListing struct {
 	Function
 	Ran []int `json:"ran"` // the offsets executed, in order
-}
-
-// A Param is one input of a case, described well enough to make a control of it.
-type Param struct {
-	Name    string   `json:"name"`
-	Label   string   `json:"label"`
-	Kind    string   `json:"kind"`  // "range", "choice", "text" or "toggle"
-	Value   string   `json:"value"` // the one in force; "on" or "off" for a toggle
-	Unit    string   `json:"unit,omitempty"`
-	Min     float64  `json:"min"` // Min, Max and Step are for a range; with Step 1 it takes whole numbers only
-	Max     float64  `json:"max"`
-	Step    float64  `json:"step"`
-	Choices []string `json:"choices,omitempty"`
 }
 
 // Cases lists the case studies.
@@ -79,15 +57,7 @@ func Case(name string, params map[string]string, s Scenario) (CaseReport, error)
 		return CaseReport{}, err
 	}
 	r := CaseReport{Name: name, Title: worked.Title, CPU: worked.CPU, Values: worked.Values, Notes: worked.Notes}
-	for _, p := range worked.Params {
-		r.Params = append(r.Params, Param(p))
-	}
-	for _, result := range worked.Results {
-		r.Results = append(r.Results, CaseResult(result))
-	}
-	for _, curve := range worked.Curves {
-		r.Curves = append(r.Curves, CaseCurve(curve))
-	}
+	r.Params, r.Results, r.Curves = worked.Params, worked.Results, worked.Curves
 	for _, l := range worked.Listings {
 		r.Listings = append(r.Listings, CaseListing{Function{l.Name, caseInstructions(l)}, l.Ran})
 	}

@@ -37,6 +37,11 @@ func TestAPI(t *testing.T) {
 	for _, fact := range exported(t, "kernelimage/*.go") {
 		facts = append(facts, "kernelimage: "+fact)
 	}
+	for _, fact := range exported(t, "internal/cases/*.go") {
+		if regexp.MustCompile(`^type (Param|Result|Curve) `).MatchString(fact) {
+			facts = append(facts, "cases: "+fact)
+		}
+	}
 	// engine.Image is an alias, so its fields are declared elsewhere.
 	for _, fact := range exported(t, "internal/vmlinux/extract/extract.go") {
 		if strings.HasPrefix(fact, "type ") {

@@ -47,7 +47,9 @@ func publicProfile(p *custom.Profile) *Profile {
 func (p *Profile) custom() *custom.Profile {
 	prices := make(map[string]cost.Price, len(p.Prices))
 	for event, own := range p.Prices {
-		prices[event] = cost.Price{Cycles: own.Cycles, Low: own.Low, High: own.High, Basis: own.Basis, Source: own.Source}
+		prices[event] = cost.Price{
+			Cycles: own.Cycles, Low: own.Low, High: own.High, Basis: own.Basis, Source: own.Source,
+		}
 	}
 	return &custom.Profile{
 		Version: p.Version, Name: p.Name, Like: p.Like, GHz: p.GHz, Prices: prices,

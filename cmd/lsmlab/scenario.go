@@ -46,7 +46,7 @@ func (c *cli) scenarioAmender(flags *flag.FlagSet) func(s engine.Scenario, hasOw
 	flags.Var(&defines, "define", "add the hooks and modules in a `FILE` of C, or in a patch; repeatable")
 	flags.String("kernel", "", "the release, `X.Y`; by default the config's own")
 	flags.String("cmdline", "", "the kernel command line, as `TEXT`")
-	flags.String("machine", "", "the build, line, core and mitigations in a `FILE` from check --collect or lscpu; or here")
+	flags.String("machine", "", "the build, line, core and mitigations in a `FILE` from check --collect, or here")
 	flags.String("cpu", "", "a CPU's `NAME`, or a file from lsmlab calibrate; by default zen2")
 	flags.String("caches", "", "the `STATE` of caches and predictors: hot, the default, or cold")
 	flags.String("dispatch", "", "the `DESIGN`: list or static; by default what the release has")

@@ -36,7 +36,8 @@ func Reference() []HookHistory {
 		callbacks := make([][]engine.Callback, len(c.Hooks))
 		for _, m := range c.Modules {
 			for _, r := range m.Callbacks {
-				callbacks[r.Hook] = append(callbacks[r.Hook], engine.Callback{LSM: m.Name, Callback: r.Callback, Enabled: true})
+				callback := engine.Callback{LSM: m.Name, Callback: r.Callback, Enabled: true}
+				callbacks[r.Hook] = append(callbacks[r.Hook], callback)
 			}
 		}
 		for i := range c.Hooks {

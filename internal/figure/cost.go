@@ -68,7 +68,8 @@ func paint(m *view.Model, rows []sheet.Bar) error {
 	if err != nil {
 		return err
 	}
-	others[0].Segments, others[1].Segments = lane.Segments(other.List.Code.Trace), lane.Segments(other.Static.Code.Trace)
+	others[0].Segments = lane.Segments(other.List.Code.Trace)
+	others[1].Segments = lane.Segments(other.Static.Code.Trace)
 	for i, l := range lane.Both(m) {
 		bar := l.Bar()
 		own[i].Text = strings.Replace(bar.Text, " cycles", "", 1)

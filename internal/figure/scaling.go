@@ -53,14 +53,16 @@ func scalingSheet(r *engine.Report, byCount, usual []engine.Pair) sheet.Sheet {
 // scalingIn plots one state of the caches. The usual costs, if there are any, stay as ghosts and hold the axis still.
 func scalingIn(caches string, byCount, usual []engine.Pair) []sheet.Block {
 	list, static := curves(byCount, caches)
-	chart := sheet.Chart{X: "modules on the hook", Y: "cycles per " + caches + " call", Series: []sheet.Series{list, static}}
+	chart := sheet.Chart{X: "modules on the hook", Y: "cycles per " + caches + " call"}
+	chart.Series = []sheet.Series{list, static}
 	if usual != nil {
 		usualList, usualStatic := curves(usual, caches)
 		chart.Series = append(chart.Series, ghost(usualList), ghost(usualStatic))
 	}
 	slope := func(s sheet.Series) string { return sheet.Whole(s.Points[2].Y - s.Points[1].Y) }
-	return []sheet.Block{chart, para("One more module adds about %s cycles to the list and %s to static calls (%s; %s).",
-		slope(list), slope(static), caches, basisOf(byCount[2].With(caches)))}
+	sentence := para("One more module adds about %s cycles to the list and %s to static calls (%s; %s).",
+		slope(list), slope(static), caches, basisOf(byCount[2].With(caches)))
+	return []sheet.Block{chart, sentence}
 }
 
 func curves(byCount []engine.Pair, caches string) (list, static sheet.Series) {

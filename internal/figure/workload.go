@@ -23,7 +23,8 @@ var (
 	}
 	// timeParam is the operation's time in nanoseconds, or 0 for the profile's or an assumed one.
 	timeParam = &view.Param[float64]{
-		Name: "ns", Parse: parseTime, Field: view.Control{Kind: "text", Label: "Its time, in ns", Hint: "if you know it"},
+		Name: "ns", Parse: parseTime,
+		Field: view.Control{Kind: "text", Label: "Its time, in ns", Hint: "if you know it"},
 	}
 
 	workloadParams = []view.Parameter{workloadParam, timeParam, countsParam, secondsParam}
@@ -143,7 +144,7 @@ func WorkloadSheet(r *engine.Report, w engine.Workload, nanoseconds float64) she
 	return s
 }
 
-const assumedTimes = "A share of an assumed time is only a guide. lsmlab calibrate times the operations on your kernel."
+const assumedTimes = "A share of an assumed time is only a guide. lsmlab calibrate measures the times."
 
 // timeOf gives an operation's whole time, and how that is known.
 func timeOf(w engine.Workload) string {

@@ -13,11 +13,17 @@ import (
 	"github.com/lsmlab/lsmlab/engine/internal/input/spell"
 )
 
-// A Param is one input of a case. The engine's type of that name describes the fields.
+// A Param is one input of a case, described well enough to make a control of it.
 type Param struct {
-	Name, Label, Kind, Value, Unit string
-	Min, Max, Step                 float64
-	Choices                        []string
+	Name    string   `json:"name"`
+	Label   string   `json:"label"`
+	Kind    string   `json:"kind"`  // "range", "choice", "text" or "toggle"
+	Value   string   `json:"value"` // the one in force; "on" or "off" for a toggle
+	Unit    string   `json:"unit,omitempty"`
+	Min     float64  `json:"min"` // Min, Max and Step are for a range; with Step 1 it takes whole numbers only
+	Max     float64  `json:"max"`
+	Step    float64  `json:"step"`
+	Choices []string `json:"choices,omitempty"`
 }
 
 // declare adds a parameter, whose Value is its default, and returns the value in force.

@@ -28,20 +28,20 @@ const (
 	assumed   = "assumed"
 )
 
-// A Result is one figure.
+// A Result is one figure. Its Name is also its key in Values.
 type Result struct {
-	Name  string
-	Value float64
-	Unit  string
-	Basis string
+	Name  string  `json:"name"`
+	Value float64 `json:"value"`
+	Unit  string  `json:"unit"`
+	Basis string  `json:"basis"`
 }
 
 // A Curve is a result as one input varies.
 type Curve struct {
-	Name  string
-	Basis string
-	X     []float64
-	Y     []float64
+	Name  string    `json:"name"`
+	Basis string    `json:"basis"`
+	X     []float64 `json:"x"`
+	Y     []float64 `json:"y"`
 }
 
 // A Listing is a function or a filter.

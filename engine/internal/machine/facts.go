@@ -3,6 +3,7 @@ package machine
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -97,7 +98,7 @@ func (f *Facts) Machine(line string) (Machine, error) {
 		return Machine{}, ErrNotX86
 	}
 	if f.rival != "" {
-		return Machine{}, errors.New("it gives two values for " + f.rival + ", so it is of more than one machine or boot")
+		return Machine{}, fmt.Errorf("it gives two values for %s, so it is of more than one machine", f.rival)
 	}
 	m := Machine{Report: f.features()}
 	for i, flaw := range []*string{&m.Spectre, &m.Retbleed, &m.SRSO, &m.ITS} {

@@ -72,7 +72,6 @@ func Bind(b *build.Build, o *order.Order, static bool, keys Keys) *Table {
 		h.Built = security && b.Config.Holds(h.Guard)
 		h.Skipped = h.Epilogue == catalog.NeedsXattr && !xattrs
 	}
-	t.makeRoom(o)
 	for _, m := range o.Started {
 		t.register(m)
 	}
@@ -100,22 +99,6 @@ func (t *Table) register(m *order.Module) {
 		c.On = t.keys == Always || !c.Stub()
 		c.OnAtBoot = c.On
 		h.Callbacks = append(h.Callbacks, c)
-	}
-}
-
-// makeRoom carves every hook's callbacks out of one allocation.
-func (t *Table) makeRoom(o *order.Order) {
-	counts := make([]uint16, len(t.Hooks))
-	total := 0
-	for _, m := range o.Started {
-		total += len(m.Callbacks)
-		for _, r := range m.Callbacks {
-			counts[r.Hook]++
-		}
-	}
-	room := make([]Callback, total)
-	for i, n := range counts {
-		t.Hooks[i].Callbacks, room = room[:0:n], room[n:]
 	}
 }
 

@@ -87,7 +87,8 @@ func usesOf(op workload.Operation) counts.Uses {
 
 // untraced lists the hooks that change and that the traced kernels lack: a newer release's, a vendor's or the user's.
 func (c *comparison) untraced() []string {
-	changed := slices.Concat(c.HooksAdded, c.HooksRemoved, diff.Common(c.tables[0], c.tables[1], diff.Recalled))
+	ownRecalled := slices.DeleteFunc(diff.Common(c.tables[0], c.tables[1], diff.Recalled), catalog.Defines)
+	changed := slices.Concat(c.HooksAdded, c.HooksRemoved, ownRecalled)
 	slices.Sort(changed)
 	isTraced := func(hook string) bool {
 		_, inOlder := reference.NameIn(catalog.Named(reference.OlderTrace), hook)

@@ -32,9 +32,6 @@ type Perf struct {
 	Programs float64            `json:"programs"` // BPF programs of every type, and their trampolines
 	Thunks   float64            `json:"thunks"`   // retpolines and return thunks, which the whole kernel shares
 
-	// Children is the wrappers with all that they call. It is 0 unless the report has such a column.
-	Children float64 `json:"children,omitzero"`
-
 	Symbols []PerfSymbol `json:"symbols"` // those behind the shares, hottest first
 	Notes   []string     `json:"notes"`
 
@@ -86,7 +83,7 @@ func ReadPerf(s Scenario, data []byte) (Perf, error) {
 		}
 		p.add(symbol, profile.Kernel[name])
 		described := k.describeSymbol(name, symbol)
-		described.Share = cost.Round(profile.Kernel[name].Self)
+		described.Share = cost.Round(profile.Kernel[name])
 		p.Symbols = append(p.Symbols, described)
 	}
 	slices.SortStableFunc(p.Symbols, func(a, b PerfSymbol) int { return cmp.Compare(b.Share, a.Share) })
@@ -95,12 +92,11 @@ func ReadPerf(s Scenario, data []byte) (Perf, error) {
 	return p, nil
 }
 
-func (p *Perf) add(symbol perf.Symbol, share perf.Share) {
-	plus := func(sum float64) float64 { return cost.Round(sum + share.Self) }
+func (p *Perf) add(symbol perf.Symbol, share float64) {
+	plus := func(sum float64) float64 { return cost.Round(sum + share) }
 	switch symbol.Kind {
 	case perf.Wrapper:
 		p.Wrappers = plus(p.Wrappers)
-		p.Children = cost.Round(p.Children + share.Children)
 	case perf.Stub:
 		p.Stubs = plus(p.Stubs)
 		p.Modules[symbol.Module] = plus(p.Modules[symbol.Module])

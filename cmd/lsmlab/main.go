@@ -51,7 +51,7 @@ var commands = []command{
 	},
 	{
 		"cost", "[HOOK]", "estimated cycles for a hook or an operation", setupCost,
-		[]string{"file_permission --cpu icelake", "--workload open_close --ns 900"},
+		[]string{"file_permission --cpu icelake", "--workload open_close --ns 900", "--perf report.txt"},
 	},
 	{
 		"hooks", "[WORD]…", "hooks, found by any name, module or system call", setupHooks,
@@ -64,7 +64,7 @@ var commands = []command{
 	{
 		"diff", "A [B]", "what changes from one kernel to another", setupDiff,
 		[]string{
-			"debian-6.1 debian-6.12",
+			"debian-6.1 debian-6.12 --cpu milan --cpu icelake",
 			"/boot/vmlinuz.old /boot/vmlinuz --exit-code",
 			"ubuntu-24.04 --b-cmdline lsm=landlock,yama,apparmor,bpf --markdown",
 			"debian-6.12 --b-define my.patch",

@@ -56,6 +56,7 @@ var samples = []string{
 	"footprint", "diff debian-6.1 debian-6.12", "diff debian-6.1 --b-cmdline lsm=apparmor",
 	"diff debian-6.1 --b-cmdline lsm=apparmor --counts testdata/counts.txt --seconds 1",
 	"cost --counts testdata/counts.txt --seconds 1", "asm --all --preset series", "hooks execve",
+	"cost --perf testdata/report.perf",
 	"check --preset ubuntu-24.04 --add bpf",
 	"check --each testdata/cases/xattr-check-lost.txt testdata/cases/refused-pacman.txt --add bpf",
 }

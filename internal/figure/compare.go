@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine"
-	"github.com/lsmlab/lsmlab/internal/drawings"
 	"github.com/lsmlab/lsmlab/internal/sheet"
 	"github.com/lsmlab/lsmlab/internal/view"
 )
@@ -45,20 +44,11 @@ func machinesField(m *view.Model) []view.Control {
 	if !hasCycles(m.Report) {
 		return nil
 	}
-	var amd, intel []string
+	var all []string
 	for _, cpu := range view.Options.CPUs {
-		if strings.HasPrefix(cpu.Title, "Intel") {
-			intel = append(intel, cpu.Name)
-		} else {
-			amd = append(amd, cpu.Name)
-		}
+		all = append(all, cpu.Name)
 	}
-	choices := view.Choices(
-		"", "None",
-		strings.Join(amd, ","), "All of AMD's",
-		strings.Join(intel, ","), "All of Intel's",
-	)
-	choices = append(choices, view.Options.CPUs...)
+	choices := append(view.Choices("", "None", strings.Join(all, ","), "All"), view.Options.CPUs...)
 	given := machinesParam.Text(m.State)
 	if !slices.ContainsFunc(choices, func(c engine.Choice) bool { return c.Name == given }) {
 		choices = append(choices, engine.Choice{Name: given, Title: given})
@@ -75,7 +65,6 @@ func buildCompare(m *view.Model) error {
 	m.Sheet, m.Data = c.Summary(), c.Data()
 	if !m.Slide() {
 		m.Sheet = c.Sheet()
-		m.Sheet.Add(tracksFold(m, &c.Diff)...)
 		m.Sheet.Blocks = slices.Insert(m.Sheet.Blocks, len(m.Sheet.Brief().Blocks), deeds(m, c)...)
 	}
 	if damage != nil {
@@ -118,27 +107,4 @@ func deeds(m *view.Model, c *Comparison) []sheet.Block {
 		{Label: "Swap them", Edits: "swap="},
 		{Label: "Copy as Markdown", Markdown: c.Address()},
 	}}
-}
-
-// tracksFold draws the hook on each side that has it, both on one scale.
-func tracksFold(m *view.Model, d *engine.Difference) []sheet.Block {
-	var blocks []sheet.Block
-	options := drawings.TrackOptions{Bars: true}
-	for _, side := range d.Sides {
-		if code := side.Report.Lane().Code; code != nil {
-			options.Scale = max(options.Scale, code.Cost.High)
-		}
-	}
-	for i, side := range d.Sides {
-		r := side.Report
-		if d.Same || r.Hook.Wrapper == "" {
-			continue
-		}
-		options.Only = r.Dispatch
-		blocks = append(blocks, sheet.Heading(d.Hook.Name+" in "+SideNames[i]), m.Drawing(drawings.Track(r, options)))
-		if view.Priced(r) {
-			blocks = append(blocks, sheet.Note(ranges(r.Lane())))
-		}
-	}
-	return folded("Both tracks of "+d.Hook.Name, blocks)
 }

@@ -106,12 +106,17 @@ func diffVerdict(d *engine.Difference) string {
 	say("drops", counted(d.HooksRemoved, "hook"))
 	if len(clauses) == 0 {
 		say("is rid of", severities(d.Resolved, ""))
-		say("adds", callbacksInWords(d.CallbacksAdded))
-		say("drops", callbacksInWords(d.CallbacksRemoved))
+	}
+	if len(clauses) == 0 && d.Behaviour {
+		clauses = append(clauses, "has other callbacks")
 	}
 	switch {
 	case len(clauses) > 0:
-		return "B " + joined(clauses, ", and ") + "."
+		last := len(clauses) - 1
+		if last > 0 {
+			clauses[last] = "and " + clauses[last]
+		}
+		return "B " + strings.Join(clauses, ", ") + "."
 	case slices.ContainsFunc(d.Costs, engine.CPUChange.Differs):
 		return "B behaves as A does, at another cost."
 	}
@@ -124,16 +129,7 @@ func few(names []string) string {
 	if len(names) > most+1 {
 		names = append(slices.Clone(names[:most]), strconv.Itoa(len(names)-most)+" more")
 	}
-	return joined(names, " and ")
-}
-
-// joined joins items with commas, and the last two as it is told.
-func joined(items []string, last string) string {
-	n := len(items) - 1
-	if n == 0 {
-		return items[0]
-	}
-	return strings.Join(items[:n], ", ") + last + items[n]
+	return view.Listed(names)
 }
 
 // counted gives "the hook knock" or "34 hooks", or nothing.
@@ -145,14 +141,6 @@ func counted(names []string, noun string) []string {
 		return []string{"the " + noun + " " + names[0]}
 	}
 	return []string{sheet.Plural(len(names), noun)}
-}
-
-func callbacksInWords(callbacks []engine.HookCallback) []string {
-	var names []string
-	for _, c := range callbacks {
-		names = append(names, c.Callback)
-	}
-	return counted(names, "callback")
 }
 
 // severities counts the errors and the warnings.

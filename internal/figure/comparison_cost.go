@@ -43,7 +43,7 @@ func (c *Comparison) costNotes() (notes []string) {
 		return notes
 	}
 	if c.Counts == nil {
-		notes = append(notes, otherOperations(d.Costs[0], telling(d)))
+		notes = append(notes, "That is one of the operations that were traced, and others may move the other way.")
 	}
 	return append(notes, mitigationsInWords(d), policyNotCounted)
 }
@@ -113,7 +113,7 @@ func onMachine(row engine.CostChange, cpu engine.CPUChange) engine.CostChange {
 func machinesTable(rows []engine.CostChange) (sheet.Table, unit) {
 	t, u := changesTable("machine", rows)
 	for i, row := range rows {
-		t.Rows[i][0].Detail = basis(row)
+		t.Rows[i][0].Detail = row.Basis
 	}
 	return t, u
 }
@@ -147,36 +147,10 @@ func changesTable(kind string, rows []engine.CostChange) (sheet.Table, unit) {
 	return t, u
 }
 
-// basis is the weakest evidence behind any of the rows' figures.
-func basis(rows ...engine.CostChange) string {
-	var all []string
-	for _, row := range rows {
-		all = append(all, row.Estimates[0].Basis, row.Estimates[1].Basis, row.Basis)
-	}
-	for _, weakest := range []string{"assumed", "derived", "published"} {
-		if slices.Contains(all, weakest) {
-			return weakest
-		}
-	}
-	return "measured"
-}
-
 func (c *Comparison) callBlocks() []sheet.Block {
 	name, words := c.subject()
-	was, now := amounts(c.Diff.Sides[0].Calls[name]), amounts(c.Diff.Sides[1].Calls[name])
-	u := unitFor(was[0].Mean)
-	cell := func(a engine.Amount) sheet.Cell {
-		if a.Least == a.Most {
-			return sheet.Cell{Text: u.count(a.Mean)}
-		}
-		return sheet.Cell{Text: "≈ " + u.count(a.Mean), Detail: u.count(a.Least) + "–" + u.count(a.Most)}
-	}
-	t := sheet.Table{Columns: sheet.Columns("calls", "#A", "#B", "#change")}
-	for i, kind := range callKinds {
-		change := sheet.Cell{Text: u.signed(now[i].Mean - was[i].Mean)}
-		t.Add(sheet.Cell{Text: kind}, cell(was[i]), cell(now[i]), change)
-	}
-	return []sheet.Block{sheet.Para("Calls that dispatch makes in " + words + u.plural() + ":"), t}
+	t := callsTable(SideNames[:], c.Diff.Sides[0].Calls[name], c.Diff.Sides[1].Calls[name])
+	return []sheet.Block{sheet.Para("Calls that dispatch makes in " + words + ":"), t}
 }
 
 // untracedBlocks name the hooks that no total can include, and price one call of that which changes most.
@@ -184,10 +158,7 @@ func untracedBlocks(d *engine.Difference) []sheet.Block {
 	if len(d.Untraced) == 0 {
 		return nil
 	}
-	unknown := "No total includes " + few(d.Untraced) + ", since it is unknown how often they fire."
-	if len(d.Untraced) == 1 {
-		unknown = "No total includes " + d.Untraced[0] + ", since it is unknown how often it fires."
-	}
+	unknown := "How often a hook fires is unknown until it is traced, so no total includes " + few(d.Untraced) + "."
 	machines := chosen(d)
 	if len(machines) == 0 {
 		return []sheet.Block{sheet.Para(unknown)}
@@ -200,25 +171,6 @@ func untracedBlocks(d *engine.Difference) []sheet.Block {
 	}
 	t, _ := machinesTable(rows)
 	return []sheet.Block{sheet.Para(unknown + " Cycles in each call of " + hook + ":"), t}
-}
-
-// otherOperations keeps one operation from speaking for the rest.
-func otherOperations(cpu engine.CPUChange, shown string) string {
-	var cheaper, dearer []string
-	for _, op := range cpu.Operations {
-		switch {
-		case op.Name == shown:
-		case op.Cycles <= -1:
-			cheaper = append(cheaper, op.Name)
-		case op.Cycles >= 1:
-			dearer = append(dearer, op.Name)
-		}
-	}
-	if len(cheaper)+len(dearer) == 0 {
-		return ""
-	}
-	const sentence = "Of the %d other operations that were traced, B makes %d cheaper and %d dearer on %s."
-	return fmt.Sprintf(sentence, len(cpu.Operations)-1, len(cheaper), len(dearer), cpu.Title)
 }
 
 func mitigationsInWords(d *engine.Difference) string {
@@ -256,7 +208,7 @@ func (c *Comparison) countsSentence() string {
 	u := unitFor(max(-change.Low, change.High))
 	span := u.signed(change.Low) + " to " + u.signed(change.High)
 	text := fmt.Sprintf("On %s, B spends about %s %s cycles on dispatch for this workload (%s%s; %s prices)",
-		cpu.Title, roughly(math.Abs(change.Cycles)), direction, span, u.name, basis(change))
+		cpu.Title, roughly(math.Abs(change.Cycles)), direction, span, u.name, change.Basis)
 	if c.Seconds != 0 {
 		text += ", which is " + finePercent(math.Abs(c.share(change))) + " of one core"
 	}
@@ -281,7 +233,7 @@ func (c *Comparison) countsData() object {
 	}
 	change := *d.Costs[0].Counts
 	o["sides"], o["sentence"], o["share"] = change.Estimates, c.countsSentence(), nil
-	o["cycles"], o["low"], o["high"], o["basis"] = math.Round(change.Cycles), change.Low, change.High, basis(change)
+	o["cycles"], o["low"], o["high"], o["basis"] = math.Round(change.Cycles), change.Low, change.High, change.Basis
 	if c.Seconds != 0 {
 		o["share"] = c.share(change)
 	}

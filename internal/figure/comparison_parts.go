@@ -163,30 +163,15 @@ func sizeTable(titles [2]string, slots [2]int, sizes [2]engine.Size) sheet.Table
 	return t
 }
 
-// operationBlocks list the operations that change, on each machine, or else by their calls.
+// operationBlocks list the operations that change, on each machine.
 func operationBlocks(d *engine.Difference) (blocks []sheet.Block) {
 	isUnchanged := func(op engine.CostChange) bool { return op.Cycles == 0 }
 	for _, cpu := range chosen(d) {
 		changed := slices.DeleteFunc(slices.Clone(cpu.Operations), isUnchanged)
 		if len(changed) > 0 {
 			t, _ := changesTable("operation", changed)
-			blocks = append(blocks, para("Cycles of dispatch on %s, by %s prices:", cpu.Title, basis(changed...)), t)
+			blocks = append(blocks, para("Cycles of dispatch on %s, by %s prices:", cpu.Title, changed[0].Basis), t)
 		}
-	}
-	t := sheet.Table{Columns: sheet.Columns("operation", "#hooks", "#callbacks", "#indirect calls")}
-	for _, name := range slices.Sorted(maps.Keys(d.Sides[0].Calls)) {
-		was, now := amounts(d.Sides[0].Calls[name]), amounts(d.Sides[1].Calls[name])
-		if name == measured || was == now {
-			continue
-		}
-		row := []sheet.Cell{{Text: name, Mono: true}}
-		for i := range was {
-			row = append(row, sheet.Cell{Text: sheet.Whole(was[i].Mean) + " → " + sheet.Whole(now[i].Mean)})
-		}
-		t.Add(row...)
-	}
-	if len(t.Rows) > 0 {
-		blocks = append(blocks, sheet.Para("Calls, in A and then in B:"), t)
 	}
 	return blocks
 }

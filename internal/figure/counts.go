@@ -9,7 +9,7 @@ import (
 	"github.com/lsmlab/lsmlab/internal/sheet"
 )
 
-// dearest is how many system calls, and how many hooks, the sheet lists.
+// dearest is how many hooks the sheet lists. The JSON has them all, and the system calls too.
 const dearest = 8
 
 // CheckSeconds refuses a length of time that is not 0, for "not given", or plausible.
@@ -30,27 +30,24 @@ func CountsSheet(r *engine.Report, c engine.CountsCost, seconds float64) sheet.S
 		s.Add(sheet.Para("The calls that could be priced fire no hook, so dispatch costs them nothing."))
 	case c.HasCycles:
 		s.Add(sheet.Para(countsSentence(r, c, seconds)), countsBars(c), sheet.Para(idleSentence(r, c)))
+		s.Add(hookCosts(r, c)...)
 	default:
-		s.Add(sheet.Para("Cycles are modelled for x86-64 only, so these are numbers of calls."), callsTable(c.Calls))
+		s.Add(sheet.Para("Cycles are modelled for x86-64 only, so these are numbers of calls."))
+		s.Add(callsTable([]string{"in all"}, c.Calls))
 	}
 	isTheKernels := func(note string) bool { return slices.Contains(r.Notes, note) }
 	s.Add(sheet.Each[sheet.Remark](slices.DeleteFunc(slices.Clone(c.Notes), isTheKernels)...)...)
-	certain := slices.DeleteFunc(slices.Clone(c.Hooks), mayNotFire)
-	if len(certain) > 0 {
-		s.Add(countsTable(r, c, "hook", certain))
+	if !c.OfHooks {
+		s.Notes(asTraced)
 	}
-	s.Add(sheet.Each[sheet.Para](guessesSentence(r, c))...)
-	if len(c.Hooks) > 0 && !c.OfHooks && c.HasCycles {
-		s.Add(countsTable(r, c, "system call", c.Priced))
-	}
-	s.Notes(unpricedSentence(c), tracesCaveat(c), policyNotCounted)
+	s.Notes(unpricedSentence(c), policyNotCounted)
 	s.Notes(r.Notes...)
 	return s
 }
 
 func countsSentence(r *engine.Report, c engine.CountsCost, seconds float64) string {
 	e, ghz := c.In(r.Dispatch), r.Mitigations.GHz
-	milliseconds := func(cycles float64) string { return sheet.Number(cycles / ghz / 1e6) }
+	milliseconds := func(cycles float64) string { return fine(cycles/ghz/1e6, 3) }
 	text := "With " + designName(r.Dispatch) + " and " + r.Scenario.Caches + " caches, calling the security modules " +
 		"takes about " + milliseconds(e.Cycles) + " ms at " + sheet.Number(ghz) + " GHz (" +
 		milliseconds(e.Low) + " to " + milliseconds(e.High) + "; " + e.Basis + " prices)."
@@ -63,9 +60,9 @@ func countsSentence(r *engine.Report, c engine.CountsCost, seconds float64) stri
 }
 
 func countsBars(c engine.CountsCost) (bars sheet.Bars) {
-	for _, caches := range []string{engine.Hot, engine.Cold} {
+	for _, caches := range states {
 		total := c.With(caches)
-		total.Name, total.Detail = "Cycles with "+caches+" caches", total.Static.Basis+" prices"
+		total.Name, total.Detail = "Cycles with "+caches+" caches", basisOf(total)
 		bars.Rows = append(bars.Rows, pairBars(total)...)
 	}
 	for i := range bars.Rows {
@@ -84,19 +81,17 @@ func idleSentence(r *engine.Report, c engine.CountsCost) string {
 	return "An idle bpf, with its stubs on every hook, would add " + cycles + "."
 }
 
-func callsTable(c engine.Calls) sheet.Table {
-	t := sheet.Table{Columns: sheet.Columns("calls", "#in all")}
-	for i, amount := range amounts(c) {
-		t.Add(sheet.Cell{Text: callKinds[i]}, amountCell(amount))
+// callsTable has a titled column for each kernel.
+func callsTable(titles []string, kernels ...engine.Calls) sheet.Table {
+	t := sheet.Table{Columns: sheet.Columns("calls")}
+	t.Rows = [][]sheet.Cell{{{Text: "hooks"}}, {{Text: "callbacks"}}, {{Text: "indirect calls"}}}
+	for i, calls := range kernels {
+		t.Columns = append(t.Columns, sheet.Column{Title: titles[i], Number: true})
+		for row, amount := range []engine.Amount{calls.Hooks, calls.Callbacks, calls.Indirect} {
+			t.Rows[row] = append(t.Rows[row], amountCell(amount))
+		}
 	}
 	return t
-}
-
-// callKinds name what amounts returns.
-var callKinds = [3]string{"hooks", "callbacks", "indirect calls"}
-
-func amounts(c engine.Calls) [3]engine.Amount {
-	return [3]engine.Amount{c.Hooks, c.Callbacks, c.Indirect}
 }
 
 // amountCell gives a range for what is only a guess.
@@ -107,58 +102,33 @@ func amountCell(a engine.Amount) sheet.Cell {
 	return sheet.Cell{Text: roughSpan(a.Least, a.Most)}
 }
 
-// countsTable lists the dearest of the hooks or the system calls.
-func countsTable(r *engine.Report, c engine.CountsCost, kind string, rows []engine.Counted) sheet.Table {
-	wereCounted := c.OfHooks || kind != "hook"
-	t := sheet.Table{Columns: sheet.Columns(kind, "#calls")}
-	if !wereCounted {
-		t.Columns[1].Title = "calls, if as traced"
-	}
-	if c.HasCycles {
-		t.Columns = append(t.Columns, sheet.Columns("#cycles", "#of all")...)
-	}
-	for _, row := range rows[:min(len(rows), dearest)] {
-		cells := []sheet.Cell{{Text: row.Name, Mono: true}, whole(row.Calls)}
-		if kind == "hook" {
-			cells[0] = hookCell(r, row.Name)
-		}
-		if !wereCounted {
-			cells[1] = amountCell(row.Traced)
-		}
-		cycles := row.In(r.Dispatch).Cycles
-		if c.HasCycles && cycles == 0 {
-			break
-		}
-		if c.HasCycles {
-			share := sheet.Percent(cycles / c.In(r.Dispatch).Cycles)
-			cells = append(cells, sheet.Cell{Text: roughly(cycles)}, sheet.Cell{Text: share})
-		}
-		t.Add(cells...)
-	}
-	return t
-}
-
-// mayNotFire reports whether only some of a system call's traces have a hook, as only an open that creates has some.
-func mayNotFire(hook engine.Counted) bool { return hook.Traced.Least == 0 && hook.Traced.Most > 0 }
-
-func guessesSentence(r *engine.Report, c engine.CountsCost) string {
-	var names []string
-	cycles := 0.0
+// hookCosts lists the dearest hooks. It sets apart those that only some of a system call's traces have,
+// as only an open that creates a file has inode_create.
+func hookCosts(r *engine.Report, c engine.CountsCost) []sheet.Block {
+	t := sheet.Table{Columns: sheet.Columns("hook", "#calls, if as traced", "#cycles", "#of all")}
+	var guessed []string
+	guessedShare := 0.0
 	for _, hook := range c.Hooks {
-		if mayNotFire(hook) {
-			names = append(names, hook.Name)
-			cycles += hook.In(r.Dispatch).Cycles
+		cycles := hook.In(r.Dispatch).Cycles
+		share := cycles / max(c.In(r.Dispatch).Cycles, 1)
+		calls := amountCell(hook.Traced)
+		if c.OfHooks {
+			t.Columns[1].Title, calls = "calls", whole(hook.Calls)
+		}
+		switch {
+		case !c.OfHooks && hook.Traced.Least == 0:
+			guessed = append(guessed, hook.Name)
+			guessedShare += share
+		case len(t.Rows) < dearest:
+			ofAll := sheet.Cell{Text: sheet.Percent(share)}
+			t.Add(hookCell(r, hook.Name), calls, sheet.Cell{Text: roughly(cycles)}, ofAll)
 		}
 	}
-	if names == nil {
-		return ""
+	if guessed == nil {
+		return []sheet.Block{t}
 	}
-	sentence := "Whether " + few(names) + " fired at all depends on what the calls were made on, " +
-		"which the counts do not say."
-	if cycles > 0 {
-		sentence += " That guess is " + sheet.Percent(cycles/c.In(r.Dispatch).Cycles) + " of the total."
-	}
-	return sentence
+	return []sheet.Block{t, para("Whether %s fired at all depends on what the calls were made on, which the counts "+
+		"do not say. That guess is %s of the total.", few(guessed), sheet.Percent(guessedShare))}
 }
 
 func unpricedSentence(c engine.CountsCost) string {
@@ -175,50 +145,21 @@ func unpricedSentence(c engine.CountsCost) string {
 const policyNotCounted = "Only dispatch is estimated. What policies and BPF programs then do is not counted, " +
 	"and may cost far more."
 
-func tracesCaveat(c engine.CountsCost) string {
-	if c.OfHooks {
-		return ""
-	}
-	caveat := "Each system call stands for the hooks that a successful one fired, with a path three deep. " +
-		"Where it matters what a call was made on, a figure is a mean and its range holds each traced case."
-	var kin []string
-	for _, call := range c.Priced {
-		if call.As != "" {
-			kin = append(kin, call.Name+" as "+call.As)
-		}
-	}
-	if len(kin) > 0 {
-		caveat += " Some are taken as a call that enters the same code: " + strings.Join(kin, ", ") + "."
-	}
-	return caveat
-}
+const asTraced = "Each system call stands for the hooks that a successful one of its kind fired, with a path " +
+	"three deep. Where it matters what a call was made on, a figure is a mean and its range holds each traced case."
 
 // CountsData is the JSON of a measured workload.
 func CountsData(r *engine.Report, c engine.CountsCost, seconds float64) any {
 	o := object{
-		"of_hooks": c.OfHooks, "calls": c.Calls, "priced": c.Priced, "hooks": c.Hooks,
-		"unpriced": c.Unpriced, "unpriced_calls": c.UnpricedCalls, "notes": c.Notes,
-		"seconds": nil, "share": nil,
+		"of_hooks": c.OfHooks, "calls": c.Calls, "unpriced": c.Unpriced, "unpriced_calls": c.UnpricedCalls,
+		"notes": c.Notes, "seconds": nil, "share": nil,
 	}
 	if !c.HasCycles {
-		o["priced"], o["hooks"] = withoutCycles(c.Priced), withoutCycles(c.Hooks)
 		return withKernel(r, o)
 	}
-	o["idle_bpf"] = c.IdleBPF
+	o["priced"], o["hooks"], o["idle_bpf"] = c.Priced, c.Hooks, c.IdleBPF
 	if seconds != 0 {
 		o["seconds"], o["share"] = seconds, Share(c.In(r.Dispatch).Cycles, seconds*1e9, r.Mitigations.GHz)
 	}
 	return withEstimate(r, c.Pair, o)
-}
-
-func withoutCycles(rows []engine.Counted) []object {
-	all := []object{}
-	for _, row := range rows {
-		o := object{"name": row.Name, "calls": row.Calls}
-		if row.Traced != (engine.Amount{}) {
-			o = object{"name": row.Name, "traced": row.Traced}
-		}
-		all = append(all, o)
-	}
-	return all
 }

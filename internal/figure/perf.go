@@ -50,12 +50,8 @@ func perfSentence(p engine.Perf) string {
 			modules += symbol.Share
 		}
 	}
-	sentence := "The wrappers, which are the security_ functions that call the modules, took " + sampled(p.Wrappers) +
+	return "The wrappers, which are the security_ functions that call the modules, took " + sampled(p.Wrappers) +
 		" of all samples. The modules themselves took " + sampled(modules) + "."
-	if p.Children > 0 {
-		sentence += " With everything that they call, the wrappers took up to " + sampled(min(p.Children, 100)) + "."
-	}
-	return sentence
 }
 
 // A part is the symbols that one setting would change.

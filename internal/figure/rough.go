@@ -74,9 +74,11 @@ func roughSpan(low, high float64) string {
 	return u.count(low) + " to " + u.count(high) + u.name
 }
 
-// finePercent keeps two significant digits, however small the share.
-func finePercent(fraction float64) string {
-	return strconv.FormatFloat(significant(100*fraction, 2), 'f', -1, 64) + "%"
+// fine keeps some significant digits, however small the number.
+func fine(n float64, digits int) string {
+	return strconv.FormatFloat(significant(n, digits), 'f', -1, 64)
 }
+
+func finePercent(fraction float64) string { return fine(100*fraction, 2) + "%" }
 
 func inSeconds(seconds float64) string { return strconv.FormatFloat(seconds, 'f', -1, 64) + " s" }

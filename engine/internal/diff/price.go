@@ -74,6 +74,7 @@ func On(pricers [2]*Pricer, cpus [2]*cost.Profile) *Machine {
 }
 
 // Price returns the work's cost in each kernel, and the change from the first to the second.
+// The change has the weakest basis of the three.
 func (m *Machine) Price(w Work) (sides [2]cost.Estimate, change cost.Estimate) {
 	for i, use := range w.Sides[0] {
 		other := w.Sides[1][i]
@@ -88,6 +89,7 @@ func (m *Machine) Price(w Work) (sides [2]cost.Estimate, change cost.Estimate) {
 		sides[1] = sides[1].Plus(1, use.Span(now))
 		change = change.Plus(1, use.Span(changes))
 	}
+	change.Basis = cost.Weaker(change.Basis, cost.Weaker(sides[0].Basis, sides[1].Basis))
 	return sides, change
 }
 

@@ -69,12 +69,12 @@ func merge(byCore map[string]*table) (Profile, error) {
 		}
 		total += byCore[event].count
 	}
-	p := Profile{Event: plainEvent(events[0]), Kernel: map[string]Share{}}
+	p := Profile{Event: plainEvent(events[0]), Kernel: map[string]float64{}}
 	for _, event := range events {
 		t := byCore[event]
 		p.Listed += t.Listed * t.count / total
 		for function, share := range t.Kernel {
-			p.credit(function, share, t.count/total)
+			p.Kernel[function] += share * t.count / total
 		}
 	}
 	p.notes = []string{"The tables of each kind of core are added, in proportion to their cycles."}

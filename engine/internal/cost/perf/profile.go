@@ -10,25 +10,11 @@ import (
 
 // A Profile is where one event's samples fell. Every share is a percentage of all of them.
 type Profile struct {
-	Event  string           // empty if the text does not say
-	Kernel map[string]Share // by function
-	Listed float64          // what the rows add up to, in user space too
+	Event  string             // empty if the text does not say
+	Kernel map[string]float64 // the samples that fell in each function itself
+	Listed float64            // what the rows add up to, in user space too
 
 	notes []string // on how the text was read
-}
-
-// A Share is the samples of one function.
-type Share struct {
-	Self     float64
-	Children float64 // with what it calls; 0 if the report does not say
-}
-
-// credit adds a row to a function, which has one for each command that ran it.
-func (p *Profile) credit(function string, share Share, weight float64) {
-	sum := p.Kernel[function]
-	sum.Self += weight * share.Self
-	sum.Children += weight * share.Children
-	p.Kernel[function] = sum
 }
 
 func (p Profile) functions() []string { return slices.Sorted(maps.Keys(p.Kernel)) }
@@ -42,9 +28,9 @@ func isAddress(function string) bool {
 func (p Profile) inKernel() (named, unnamed float64) {
 	for _, function := range p.functions() {
 		if isAddress(function) {
-			unnamed += p.Kernel[function].Self
+			unnamed += p.Kernel[function]
 		} else {
-			named += p.Kernel[function].Self
+			named += p.Kernel[function]
 		}
 	}
 	return named, unnamed
@@ -88,10 +74,7 @@ func (p Profile) Tidy(index Index) string {
 	if p.Event != "" {
 		text = fmt.Appendf(text, "# Samples: of event '%s'\n", p.Event)
 	}
-	text = append(text, "Children Self Symbol\n"...)
-	row := func(function string, share Share) {
-		text = fmt.Appendf(text, "%.2f%% %.2f%% [k] %s\n", share.Children, share.Self, function)
-	}
+	row := func(function string, share float64) { text = fmt.Appendf(text, "%.2f%% [k] %s\n", share, function) }
 	_, unnamed := p.inKernel()
 	others := p.Listed - unnamed
 	for _, function := range p.functions() {
@@ -99,13 +82,13 @@ func (p Profile) Tidy(index Index) string {
 			continue
 		}
 		share := p.Kernel[function]
-		others -= share.Self
+		others -= share
 		if isProgram(function) {
 			function = function[:len(programPrefix)+tagLength] // its name is its author's
 		}
 		row(function, share)
 	}
-	row("0x0", Share{Self: unnamed})
-	row("others", Share{Self: max(others, 0)})
+	row("0x0", unnamed)
+	row("others", max(others, 0))
 	return string(text)
 }

@@ -31,7 +31,7 @@ type table struct {
 	guessed bool // its columns were taken to be Children and Self
 }
 
-func newTable() *table { return &table{Profile: Profile{Kernel: map[string]Share{}}} }
+func newTable() *table { return &table{Profile: Profile{Kernel: map[string]float64{}}} }
 
 // Is reports whether a text is meant as perf's, whether or not it can be read.
 func Is(text string) bool {
@@ -119,7 +119,7 @@ func (t *table) add(r row) error {
 		return err
 	}
 	t.rows++
-	t.Listed += share.Self
+	t.Listed += share
 	rounding := 0.05 * float64(min(t.rows, 20)) // old releases of perf top print one decimal
 	if t.Listed > 100+rounding+0.005*float64(t.rows) {
 		return errors.New("by here the rows add up to more than 100%; " +
@@ -128,7 +128,7 @@ func (t *table) add(r row) error {
 	if !r.inKernel {
 		return nil // libselinux and libcap have functions with the same names as the kernel's
 	}
-	t.credit(Function(symbol), share, 1)
+	t.Kernel[Function(symbol)] += share // it has a row for each command that ran it
 	if len(t.Kernel) > limit.Sampled {
 		return fmt.Errorf("the report has more than the limit of %d of the kernel's symbols", limit.Sampled)
 	}
@@ -136,10 +136,10 @@ func (t *table) add(r row) error {
 }
 
 // shareIn picks a row's share out of its percentages.
-func (t *table) shareIn(percentages []float64) (Share, error) {
+func (t *table) shareIn(percentages []float64) (float64, error) {
 	columns, err := t.columnsOf(percentages)
 	if err != nil {
-		return Share{}, err
+		return 0, err
 	}
 	// A group has a percentage for each of its events under every title.
 	width := max(t.members, 1)
@@ -148,34 +148,29 @@ func (t *table) shareIn(percentages []float64) (Share, error) {
 	}
 	if len(percentages) != width*len(columns) {
 		const missing = "the heading has %d columns of percentages, and this row has %d; it may be cut or wrapped"
-		return Share{}, fmt.Errorf(missing, width*len(columns), len(percentages))
+		return 0, fmt.Errorf(missing, width*len(columns), len(percentages))
 	}
-	under := func(title string) float64 {
-		i := slices.Index(columns, title)
-		if i < 0 {
-			return 0
-		}
-		return percentages[i*width+t.member]
-	}
-	share := Share{Self: max(under(selfColumn), under(overheadColumn)), Children: under(childrenColumn)}
+	own := slices.IndexFunc(columns, isOwn)
+	share := percentages[own*width+t.member]
 	switch {
-	case slices.Min(percentages) < 0:
-		return share, errors.New("a share of the samples cannot be negative")
-	case t.columns == nil && len(columns) == 2 && share.Self > share.Children:
-		return share, errNoHeading
+	case share < 0:
+		return 0, errors.New("a share of the samples cannot be negative")
+	case t.columns == nil && share > percentages[t.member]: // so the first cannot be Children
+		return 0, errNoHeading
 	}
 	return share, nil
 }
+
+func isOwn(column string) bool { return column == selfColumn || column == overheadColumn }
 
 var errNoHeading = errors.New("no heading above this row says which percentage is which; give the report's heading too")
 
 // columnsOf returns the table's columns. Without a heading, as after grep, they are perf's usual ones.
 func (t *table) columnsOf(percentages []float64) ([]string, error) {
-	hasOwn := slices.Contains(t.columns, selfColumn) || slices.Contains(t.columns, overheadColumn)
 	switch {
 	case slices.Contains(t.columns, baselineColumn):
 		return nil, errors.New("this is perf diff's; give what perf report prints of one recording")
-	case hasOwn:
+	case slices.ContainsFunc(t.columns, isOwn):
 		return t.columns, nil
 	case t.columns != nil:
 		return nil, errors.New("the report has no Overhead or Self column, so the functions' own shares are unknown; " +

@@ -70,7 +70,7 @@ var layouts = map[string]string{
 func TestEveryLayoutReadsTheSame(t *testing.T) {
 	for name, text := range layouts {
 		p, err := Read(text)
-		if got := p.Kernel["security_capable"].Self; got != 7 || len(p.Kernel) != 1 || !Is(text) {
+		if got := p.Kernel["security_capable"]; got != 7 || len(p.Kernel) != 1 || !Is(text) {
 			t.Errorf("%s: %v, %v", name, p.Kernel, err)
 		}
 	}
@@ -196,10 +196,10 @@ func FuzzRead(f *testing.F) {
 		}
 		for function, share := range p.Kernel {
 			_, known := index.Find(function)
-			if share.Self < 0 || share.Self > p.Listed+1e-9 {
-				t.Errorf("%q has %v of %v", function, share.Self, p.Listed)
+			if share < 0 || share > p.Listed+1e-9 {
+				t.Errorf("%q has %v of %v", function, share, p.Listed)
 			}
-			if known && !isProgram(function) && math.Abs(shared.Kernel[function].Self-share.Self) > 0.0051 {
+			if known && !isProgram(function) && math.Abs(shared.Kernel[function]-share) > 0.0051 {
 				t.Errorf("%q has %v, and is read back with %v", function, share, shared.Kernel[function])
 			}
 		}

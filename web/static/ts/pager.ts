@@ -14,7 +14,7 @@ const tallestWhole = 160;
 /** These are never divided. */
 const indivisible = ".drawing, .rows, svg, tr, li, p, label, pre, dl";
 /** These stand on every page that has any of what they head. A group's title goes with its own bars. */
-const headers = ".sheet-title, thead, summary, .group";
+const headers = ".sheet-title, thead, summary, .group, .beside > * > .heading:first-child";
 
 export class Pager {
   readonly bar = make("div", { className: "pager", hidden: true });

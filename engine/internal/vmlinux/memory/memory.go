@@ -48,7 +48,9 @@ func Load(k *container.Kernel) (*Space, error) {
 		return nil, err
 	}
 	if s.Arch == ARM64 {
-		s.relocate()
+		for _, segment := range s.Segments {
+			s.relocate(segment.Data)
+		}
 	}
 	return s, nil
 }

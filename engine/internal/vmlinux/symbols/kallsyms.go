@@ -207,46 +207,34 @@ func (k *kallsyms) cutName(names []byte) (name, rest []byte) {
 	return names[start : start+length], names[start+length:]
 }
 
-// expandNames spells the names out. Those between two markers share one string. A browser optimises a wasm
-// function only between its calls, so the work is also much quicker in parts than in one long loop.
+// expandNames spells the names out, or returns nil if they grow past all reason.
 func (k *kallsyms) expandNames() []Symbol {
 	const highestRatio = 16 // real tables expand to twice their size
 	room := min(highestRatio*len(k.names), limit.Image/4)
 	all := make([]Symbol, k.count)
 	rest := k.names
-	var text []byte
-	for some := range slices.Chunk(all, namesPerMarker) {
-		var ends [namesPerMarker]int
-		text = text[:0]
-		for i := range some {
-			var name []byte
-			name, rest = k.cutName(rest)
-			text = k.spell(text, name)
-			ends[i] = len(text)
-		}
-		room -= len(text)
+	for i := range all {
+		var name []byte
+		name, rest = k.cutName(rest)
+		all[i].Name = k.spell(name)
+		room -= len(all[i].Name)
 		if room < 0 {
 			return nil
-		}
-		shared, start := string(text), 0
-		for i := range some {
-			some[i].Name = shared[min(start+1, ends[i]):ends[i]] // the first letter is the symbol's type
-			start = ends[i]
 		}
 	}
 	return all
 }
 
-// spell appends one name, or nothing if it is longer than any can be.
-func (k *kallsyms) spell(text, name []byte) []byte {
-	start := len(text)
+// spell returns one name, or "" if it is longer than any can be.
+func (k *kallsyms) spell(name []byte) string {
+	text := make([]byte, 0, longestName)
 	for _, token := range name {
 		text = append(text, k.tokens[token]...)
-		if len(text)-start > longestName {
-			return text[:start]
+		if len(text) > longestName {
+			return ""
 		}
 	}
-	return text
+	return string(text[min(1, len(text)):]) // the first letter is the symbol's type
 }
 
 // findAddresses tries each place and meaning that the offsets have had, and keeps the one that makes sense.

@@ -112,15 +112,16 @@ func newKernel(s Scenario, b *build.Build) *kernel {
 
 // bind registers the modules' callbacks in both designs, and then does what happens at run time.
 func (k *kernel) bind() error {
-	k.list = dispatch.Bind(k.Build, k.order, false, dispatch.Always)
-	k.static = dispatch.Bind(k.Build, k.order, true, dispatch.Keys(k.scenario.BPFKeys))
-	for _, action := range k.scenario.Do {
-		err := cmp.Or(k.list.Do(action), k.static.Do(action))
-		if err != nil {
-			return err
-		}
+	keys := dispatch.Keys(k.scenario.BPFKeys)
+	k.static = dispatch.Bind(k.Build, k.order, true, keys)
+	err := k.static.DoAll(k.scenario.Do)
+	if keys == dispatch.Always {
+		k.list = k.static.AsLists()
+	} else {
+		k.list = dispatch.Bind(k.Build, k.order, false, dispatch.Always)
+		err = cmp.Or(err, k.list.DoAll(k.scenario.Do))
 	}
-	return k.outOfSlots()
+	return cmp.Or(err, k.outOfSlots())
 }
 
 // bootPriced is boot for callers that have nothing to give but cycles.

@@ -30,6 +30,17 @@ type Change struct {
 
 const maxErrno = 4095
 
+// DoAll performs actions in order, until one fails.
+func (t *Table) DoAll(actions []string) error {
+	for _, action := range actions {
+		err := t.Do(action)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // Do performs one run-time action: "attach HOOK RETVAL", "detach N" or "disable selinux".
 func (t *Table) Do(action string) error {
 	var err error

@@ -81,6 +81,13 @@ func Bind(b *build.Build, o *order.Order, static bool, keys Keys) *Table {
 	return t
 }
 
+// AsLists returns the same callbacks as lists. It shares the table's hooks, whose keys must be Always.
+func (t *Table) AsLists() *Table {
+	lists := *t
+	lists.Static, lists.Slots = false, 0
+	return &lists
+}
+
 func (t *Table) countSlots() {
 	t.Slots = t.build.Slots()
 	// The series' count overlooks ima and evm, which were not yet modules; ported past 6.9 it can fall short.
@@ -148,6 +155,15 @@ func (t *Table) Key(hook string, slot int) string {
 		return "security_enabled_key_" + hook + "_" + strconv.Itoa(slot)
 	}
 	return "security_hook_active_" + hook + "_" + strconv.Itoa(slot)
+}
+
+// DescribeKey says in a sentence whose a slot's static key is.
+func (t *Table) DescribeKey(h *Hook, slot int) string {
+	key := t.Key(h.Name, slot)
+	if slot >= len(h.Callbacks) {
+		return "The static key of an empty slot, " + key + ". It stays off."
+	}
+	return "The static key in front of " + h.Callbacks[slot].LSM + "'s slot, " + key + "."
 }
 
 // StaticCall returns the name of a slot's static call.

@@ -42,8 +42,10 @@ func (c *Config) Holds(guard []string) bool {
 // Clone returns a copy that can be edited.
 func (c *Config) Clone() *Config {
 	clone := *c
-	clone.Values = make(map[string]string, len(Symbols))
-	maps.Copy(clone.Values, c.Values)
+	clone.Values = maps.Clone(c.Values)
+	if clone.Values == nil {
+		clone.Values = map[string]string{}
+	}
 	return &clone
 }
 
@@ -125,7 +127,8 @@ func (c *Config) String() string {
 		value, ok := c.Values[symbol]
 		implied := value == "n" && IsBool(symbol) || value == "0" && symbol == number
 		if ok && !(c.Whole && implied) {
-			b.WriteString(Line(Spelling(symbol, v), value) + "\n")
+			b.WriteString(Line(Spelling(symbol, v), value))
+			b.WriteByte('\n')
 		}
 	}
 	return b.String()

@@ -1,5 +1,10 @@
 package code
 
+import (
+	"strconv"
+	"strings"
+)
+
 // An InstructionSet reads the instructions that the generator and the patcher
 // write. A real kernel's other instructions come already decoded, as [Foreign].
 type InstructionSet interface {
@@ -71,6 +76,21 @@ type Text struct {
 	Line  string `json:"line"`            // as gdb prints it
 	Split int    `json:"split"`           // where in Line the mnemonic ends
 	Brief string `json:"brief,omitempty"` // the operands with symbols in place of addresses, if they hold any
+}
+
+// Plain returns the text of an instruction that has no prefix.
+func Plain(line string) Text {
+	mnemonic, _, _ := strings.Cut(line, " ")
+	return Text{Line: line, Split: len(mnemonic)}
+}
+
+// Place writes an address as gdb does: "0xffffffff81000040 <symbol+8>".
+func Place(address uint64, symbol string) string {
+	digits := strconv.FormatUint(address, 16)
+	if symbol == "" {
+		return "0x" + digits
+	}
+	return "0x" + digits + " <" + symbol + ">"
 }
 
 // Mnemonic returns the operation's name, with any prefix.

@@ -1,6 +1,7 @@
 package code
 
 import (
+	"slices"
 	"strings"
 	"sync"
 )
@@ -16,44 +17,36 @@ type Kernel struct {
 	// is "security_hook_heads.HOOK" or "static_calls_table.HOOK".
 	Symbols []Symbol `json:"symbols"`
 
-	Keys  map[string]bool   `json:"keys,omitempty"`  // the static keys that are not slots', as compiled
-	Calls map[string]string `json:"calls,omitempty"` // likewise the static calls' targets, by __SCK__ key
+	Calls map[string]string `json:"calls,omitempty"` // by __SCK__ key, the targets of static calls that are not slots'
 
 	indexing  sync.Once
 	addresses map[string]uint64
-	parts     map[string][]*Function
-}
-
-func (k *Kernel) index() {
-	k.addresses = make(map[string]uint64, len(k.Symbols))
-	for _, s := range k.Symbols {
-		k.addresses[s.Name] = s.Address
-	}
-	k.parts = make(map[string][]*Function, len(k.Functions))
-	for i := range k.Functions {
-		f := &k.Functions[i]
-		if len(f.Bytes) == 0 {
-			continue
-		}
-		whole, _, isPart := strings.Cut(f.Name, ".")
-		if isPart {
-			k.parts[whole] = append(k.parts[whole], f)
-		} else {
-			k.parts[whole] = append([]*Function{f}, k.parts[whole]...)
-		}
-	}
 }
 
 // Addresses returns the symbols by name. The map is shared: do not modify it.
 func (k *Kernel) Addresses() map[string]uint64 {
-	k.indexing.Do(k.index)
+	k.indexing.Do(func() {
+		k.addresses = map[string]uint64{}
+		for _, s := range k.Symbols {
+			k.addresses[s.Name] = s.Address
+		}
+	})
 	return k.addresses
 }
 
 // WithParts returns the function of that name, and then those that the compiler split from it, such as NAME.cold.
-func (k *Kernel) WithParts(name string) []*Function {
-	k.indexing.Do(k.index)
-	return k.parts[name]
+func (k *Kernel) WithParts(name string) (parts []*Function) {
+	for i := range k.Functions {
+		f := &k.Functions[i]
+		switch {
+		case len(f.Bytes) == 0:
+		case f.Name == name:
+			parts = slices.Insert(parts, 0, f)
+		case strings.HasPrefix(f.Name, name+"."):
+			parts = append(parts, f)
+		}
+	}
+	return parts
 }
 
 // The architectures whose code can be listed.

@@ -158,9 +158,6 @@ func (p *Program) Fetch(address uint64) (Instruction, error) {
 
 // ForeignAt returns the foreign instruction that starts at an address, or nil.
 func (s *Segment) ForeignAt(address uint64) *Foreign {
-	if len(s.Foreign) == 0 {
-		return nil
-	}
 	offset := int(address - s.Address)
 	i := sort.Search(len(s.Foreign), func(i int) bool { return s.Foreign[i].Offset >= offset })
 	if i == len(s.Foreign) || s.Foreign[i].Offset != offset {

@@ -14,7 +14,7 @@ import (
 
 // readCode copies out the functions that call hooks, with their sites and the symbols that they need.
 func (r *reader) readCode() {
-	k := &code.Kernel{Arch: r.memory.Arch, Keys: map[string]bool{}, Calls: map[string]string{}}
+	k := &code.Kernel{Arch: r.memory.Arch, Calls: map[string]string{}}
 	k.Functions = r.wrappers()
 	// With neither names nor a known layout, a slot's two keys cannot be told apart.
 	keysUnknown := r.randomised && !r.dataSymbols && r.image.Slots > 0

@@ -191,10 +191,7 @@ func (s siteReader) readJumpLabels() {
 			continue
 		}
 		key := entry + 8 + s.memory.Word(entry+8)
-		name, ofSlot := s.keyName(key &^ 3)
-		if !ofSlot {
-			s.kernel.Keys[name] = s.memory.Int(key&^3) > 0
-		}
+		name, _ := s.keyName(key &^ 3)
 		target := int(int32(s.memory.Relative(entry+4) - f.Address))
 		s.add(place, code.Site{Kind: code.JumpLabel, Key: name, Target: target, Likely: key&1 != 0})
 	}

@@ -12,13 +12,11 @@ var (
 )
 
 // prologue loads the call's number, which means nothing until the architecture is known.
-func prologue(room int) []Insn {
-	return append(make([]Insn, 0, 4+room),
-		Insn{Code: ld, K: offsetArch},
-		Insn{Code: jeq, K: X8664, Jt: 1},
-		Insn{Code: ret, K: Kill},
-		Insn{Code: ld, K: offsetNr},
-	)
+var prologue = []Insn{
+	{Code: ld, K: offsetArch},
+	{Code: jeq, K: X8664, Jt: 1},
+	{Code: ret, K: Kill},
+	{Code: ld, K: offsetNr},
 }
 
 // decide appends the code that runs once a rule's number has matched.
@@ -42,7 +40,7 @@ func match(p []Insn, rule Call) []Insn {
 
 // Chain tries the rules in the order given.
 func Chain(rules []Call) Filter {
-	p := prologue(2*len(rules) + 1)
+	p := slices.Clone(prologue)
 	for _, rule := range rules {
 		p = match(p, rule)
 	}
@@ -53,7 +51,7 @@ func Chain(rules []Call) Filter {
 func Tree(rules []Call) Filter {
 	sorted := slices.Clone(rules)
 	slices.SortFunc(sorted, func(a, b Call) int { return cmp.Compare(a.Nr, b.Nr) })
-	return Filter{Insns: search(prologue(4*len(rules)+8), sorted)}
+	return Filter{Insns: search(slices.Clone(prologue), sorted)}
 }
 
 func search(p []Insn, rules []Call) []Insn {
@@ -81,7 +79,7 @@ func search(p []Insn, rules []Call) []Insn {
 
 // Table gives each rule a program of its own, and jumps to it by number.
 func Table(rules []Call) Filter {
-	f := Filter{append(prologue(2), Insn{Code: tailCall}, deny), make(map[uint32][]Insn, len(rules))}
+	f := Filter{slices.Concat(prologue, []Insn{{Code: tailCall}, deny}), map[uint32][]Insn{}}
 	for _, rule := range rules {
 		f.Array[rule.Nr] = decide(nil, rule)
 	}

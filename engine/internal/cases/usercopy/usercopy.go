@@ -6,7 +6,6 @@ import (
 	"github.com/lsmlab/lsmlab/engine/internal/code"
 	"github.com/lsmlab/lsmlab/engine/internal/code/patch"
 	"github.com/lsmlab/lsmlab/engine/internal/code/x86"
-	"github.com/lsmlab/lsmlab/engine/internal/code/x86/asm"
 	"github.com/lsmlab/lsmlab/engine/internal/code/x86/emit"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/cmdline"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/release"
@@ -72,11 +71,7 @@ func (k Kernel) Compile(c *emit.Compiler) *emit.Program {
 	if k.Built {
 		check = k.check(c)
 	}
-	caller := k.caller(c, check)
-	for i, site := range c.Text.Sites {
-		c.Text.Sites[i].Likely = site.Key == validateKey
-	}
-	return c.Called(caller, "A datagram is received.", []patch.Update{update})
+	return c.Called(k.caller(c, check), "A datagram is received.", []patch.Update{update})
 }
 
 var length = x86.R(x86.RSI)
@@ -99,7 +94,7 @@ func (k Kernel) check(c *emit.Compiler) uint64 {
 	out := c.Label()
 	c.Enter(false) // it is exported
 	if !k.KeyInCaller {
-		c.StaticBranch(bypassKey, out, "The static key "+bypassKey+".")
+		c.StaticBranch(bypassKey, false, out, "The static key "+bypassKey+".")
 	}
 	c.Role = code.RoleWork
 	c.Emit(x86.Op64(x86.Test, length, length), "Is there anything to copy?")
@@ -120,7 +115,7 @@ func (k Kernel) caller(c *emit.Compiler, check uint64) uint64 {
 	if k.Built {
 		skip := c.Label()
 		if k.KeyInCaller {
-			skipUnlessValidating(c, skip)
+			c.StaticBranch(validateKey, true, skip, "The static key "+validateKey+".")
 		}
 		c.Role = code.RoleWork
 		c.Call(check, "Every copy whose length is not a constant is checked first.")
@@ -129,19 +124,4 @@ func (k Kernel) caller(c *emit.Compiler, check uint64) uint64 {
 	c.Return("The copy itself, and the rest of the function, are left out.")
 	c.Finish(address)
 	return address
-}
-
-// skipUnlessValidating is StaticBranch the other way up: it jumps when the key is off.
-func skipUnlessValidating(c *emit.Compiler, to asm.Label) {
-	const why = "The static key " + validateKey + "."
-	if c.JumpLabels {
-		c.StaticBranch(validateKey, to, why)
-		return
-	}
-	value := x86.R(x86.R10)
-	c.Role = code.RoleKey
-	c.Emit(x86.Op32(x86.Mov, value, x86.At(c.Addresses[validateKey])),
-		"Without CONFIG_JUMP_LABEL a static key is a variable, loaded on every call.")
-	c.Emit(x86.Op32(x86.Test, value, value), "Is the key on?")
-	c.Branch(x86.Jcc, x86.LE, to, why)
 }

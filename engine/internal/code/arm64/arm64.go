@@ -6,7 +6,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"strconv"
 
 	"github.com/lsmlab/lsmlab/engine/internal/code"
 	"github.com/lsmlab/lsmlab/engine/internal/code/patch"
@@ -66,18 +65,17 @@ func (s Set) Print(bytes []byte, address uint64, _ code.Syntax, name code.Namer)
 	case err != nil:
 		return in, code.Text{}, err
 	case in.Flow == code.Nop:
-		return in, code.Text{Line: "nop", Split: len("nop")}, nil
+		return in, code.Plain("nop"), nil
 	case in.Flow == code.Next:
-		return in, code.Text{Line: "mov x9, x30", Split: len("mov")}, nil
+		return in, code.Plain("mov x9, x30"), nil
 	case in.Flow == code.Jump:
-		text := code.Text{Line: "b 0x" + strconv.FormatUint(in.Target, 16), Split: len("b"), Brief: name(in.Target)}
-		if text.Brief != "" {
-			text.Line += " <" + text.Brief + ">"
-		}
+		symbol := name(in.Target)
+		text := code.Plain("b " + code.Place(in.Target, symbol))
+		text.Brief = symbol
 		return in, text, nil
 	}
 	line := fmt.Sprintf(".word 0x%08x", binary.LittleEndian.Uint32(bytes))
-	return in, code.Text{Line: line, Split: len(".word")}, nil
+	return in, code.Plain(line), nil
 }
 
 func encode(word uint32) []byte { return binary.LittleEndian.AppendUint32(nil, word) }

@@ -51,28 +51,22 @@ func describeARM64(f *code.Function, name code.Namer) (all []code.Foreign) {
 	return all
 }
 
-func arm64Text(line string) code.Text {
-	line = strings.TrimSpace(line)
-	mnemonic, _, _ := strings.Cut(line, " ")
-	return code.Text{Line: line, Split: len(mnemonic)}
-}
-
 func (r *arm64Reader) describe(bytes []byte, address uint64) code.Foreign {
 	word := binary.LittleEndian.Uint32(bytes)
 	f := code.Foreign{Instruction: code.Instruction{Len: arm64.Size}}
 	hint, isHint := hints[word]
 	if isHint {
-		f.Text = arm64Text(hint.line)
+		f.Text = code.Plain(hint.line)
 		f.Action = hint.action
 		return f
 	}
 	inst, err := arm64asm.Decode(bytes)
 	if err != nil {
-		f.Text = arm64Text(fmt.Sprintf(".inst 0x%08x", word))
+		f.Text = code.Plain(fmt.Sprintf(".inst 0x%08x", word))
 		clear(r.addresses[:])
 		return f
 	}
-	f.Text = arm64Text(arm64asm.GNUSyntax(inst))
+	f.Text = code.Plain(strings.TrimSpace(arm64asm.GNUSyntax(inst)))
 	f.Flow = arm64Flow(inst)
 	f.Action = arm64Action(inst)
 	f.Indirect = inst.Op == arm64asm.BR || inst.Op == arm64asm.BLR
@@ -99,12 +93,12 @@ func (r *arm64Reader) resolve(f *code.Foreign, inst arm64asm.Inst, address uint6
 		const pageSize = 4096
 		page := address&^(pageSize-1) + distance
 		r.addresses[inst.Enc&registerMask] = page
-		f.Text.Line = before + place(page, "")
+		f.Text.Line = before + code.Place(page, "")
 		return true
 	}
 	f.Target = address + distance
 	symbol := r.name(f.Target)
-	f.Text.Line = before + place(f.Target, symbol)
+	f.Text.Line = before + code.Place(f.Target, symbol)
 	if symbol != "" {
 		f.Text.Brief = before[f.Text.Split+1:] + symbol
 	}

@@ -83,11 +83,3 @@ func (n *namer) name(address uint64) string {
 	n.found = append(n.found, s)
 	return s.NameOf(address)
 }
-
-// place writes an address as gdb does: "0xffffffff81000040 <symbol+8>".
-func place(address uint64, symbol string) string {
-	if symbol == "" {
-		return fmt.Sprintf("%#x", address)
-	}
-	return fmt.Sprintf("%#x <%s>", address, symbol)
-}

@@ -139,10 +139,10 @@ func (in x86Inst) text(line string, target uint64, symbol string) code.Text {
 	_, relative := in.Args[0].(x86asm.Rel)
 	switch {
 	case relative:
-		text.Line = mnemonic + " " + place(target, symbol)
+		text.Line = mnemonic + " " + code.Place(target, symbol)
 		text.Brief = symbol
 	case target != 0:
-		text.Line += " # " + place(target, symbol)
+		text.Line += " # " + code.Place(target, symbol)
 		text.Brief = withSymbol(operands, symbol)
 	}
 	return text

@@ -135,8 +135,7 @@ func (b Boot) patch(segment *code.Segment) ([]patch.Step, error) {
 		for slot := range targets {
 			targets[slot] = b.CallbackSymbol(&h.Callbacks[slot])
 		}
-		boot.Updates = append(boot.Updates, patch.SlotUpdates(h, slotNames(h, len(targets), keyPrefix),
-			slotNames(h, len(targets), callPrefix), targets)...)
+		boot.Updates = append(boot.Updates, patch.SlotUpdates(b.Table, h, targets)...)
 	}
 
 	steps, err := patch.Apply(b.architecture(), segment, &boot)
@@ -162,15 +161,6 @@ const (
 	callPrefix = "lsm_static_call_"
 )
 
-// slotNames returns the names of a hook's first n keys or calls.
-func slotNames(h *dispatch.Hook, n int, prefix string) []string {
-	names := make([]string, n)
-	for slot := range names {
-		names[slot] = prefix + h.Name + "_" + strconv.Itoa(slot)
-	}
-	return names
-}
-
 // slotOf returns the slot that a static key or a static call's key belongs to. The hook is nil if there is none.
 func (b Boot) slotOf(key string) (h *dispatch.Hook, slot int) {
 	rest, isKey := strings.CutPrefix(key, keyPrefix)
@@ -194,11 +184,6 @@ func (b Boot) Head(h *dispatch.Hook) uint64 {
 		table = "static_calls_table."
 	}
 	return b.Kernel.Addresses()[table+h.Name]
-}
-
-// KeyAddress returns that of a slot's static key, or 0 if no function reads it.
-func (b Boot) KeyAddress(h *dispatch.Hook, slot int) uint64 {
-	return b.Kernel.Addresses()[keyPrefix+h.Name+"_"+strconv.Itoa(slot)]
 }
 
 var errOtherSlots = errors.New("the scenario has more slots than the image was built with")

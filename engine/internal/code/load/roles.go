@@ -1,7 +1,6 @@
 package load
 
 import (
-	"strconv"
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine/internal/code"
@@ -91,7 +90,7 @@ func (m *marker) markSlots() (slots int) {
 		case m.nodes[i].is(code.StaticCall):
 			calls[slot] = i
 		case m.nodes[i].is(code.JumpLabel):
-			m.set(i, slot, code.RoleKey, m.describeKey(slot))
+			m.set(i, slot, code.RoleKey, m.boot.Table.DescribeKey(m.hook, slot))
 			keys = append(keys, i)
 		case m.readsKey(i):
 			m.markKeyVariable(i, slot)
@@ -102,7 +101,7 @@ func (m *marker) markSlots() (slots int) {
 		slot := m.notes[key].Slot
 		slots = max(slots, slot+1)
 		call, patched := calls[slot]
-		why := "The static call " + callPrefix + m.hook.Name + "_" + strconv.Itoa(slot) + "."
+		why := "The static call " + dispatch.StaticCall(m.hook.Name, slot) + "."
 		if !patched {
 			call = m.callBehind(key)
 			why += " Here it is not patched: it is still an indirect call, through the pointer in its key."
@@ -130,14 +129,6 @@ func (m *marker) readsKey(i int) bool {
 	return m.nodes[i].Action == code.Load && strings.HasPrefix(m.keyOf(i), keyPrefix)
 }
 
-func (m *marker) describeKey(slot int) string {
-	key := keyPrefix + m.hook.Name + "_" + strconv.Itoa(slot)
-	if slot >= len(m.hook.Callbacks) {
-		return "The static key of an empty slot, " + key + ". It stays off."
-	}
-	return "The static key in front of " + m.hook.Callbacks[slot].LSM + "'s slot, " + key + "."
-}
-
 // markKeyVariable marks a key that is read from memory, and the test of it.
 func (m *marker) markKeyVariable(load, slot int) {
 	m.set(load, slot, code.RoleKey, "Without CONFIG_JUMP_LABEL a static key is a variable, loaded on every call.")
@@ -146,7 +137,7 @@ func (m *marker) markKeyVariable(load, slot int) {
 		case m.nodes[i].Action == code.Compare:
 			m.set(i, slot, code.RoleKey, "Is the key on?")
 		case m.nodes[i].Flow == code.Branch:
-			m.set(i, slot, code.RoleKey, m.describeKey(slot))
+			m.set(i, slot, code.RoleKey, m.boot.Table.DescribeKey(m.hook, slot))
 			return
 		case m.nodes[i].Flow != code.Next:
 			return

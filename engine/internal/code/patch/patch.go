@@ -112,7 +112,6 @@ func Apply(encodings Encodings, segment *code.Segment, boot *Boot) ([]Step, erro
 			return nil, p.err
 		}
 	}
-	p.steps = make([]Step, 0, 2*len(segment.Sites))
 
 	p.staticCalls("No function is set yet, so the site stops going to its trampoline and does nothing.")
 	p.update(Early)

@@ -6,9 +6,8 @@ import "github.com/lsmlab/lsmlab/engine/internal/kernel/dispatch"
 const CallKeyPrefix = "__SCK__"
 
 // SlotUpdates lists what registration, and later actions, do to a hook's slots,
-// given the names of their static keys, static calls and callbacks' symbols.
-func SlotUpdates(h *dispatch.Hook, keys, calls, targets []string) []Update {
-	all := make([]Update, 0, 2*len(h.Callbacks))
+// given the symbols of their callbacks.
+func SlotUpdates(t *dispatch.Table, h *dispatch.Hook, targets []string) (all []Update) {
 	for slot, callback := range h.Callbacks {
 		registered := Update{Phase: Init, By: "security_init"}
 		if callback.Early {
@@ -16,21 +15,22 @@ func SlotUpdates(h *dispatch.Hook, keys, calls, targets []string) []Update {
 		}
 
 		call := registered
-		call.Key = CallKeyPrefix + calls[slot]
+		call.Key = CallKeyPrefix + dispatch.StaticCall(h.Name, slot)
 		call.Target = targets[slot]
 		call.Why = callback.LSM + " takes the first free slot, which now calls " + callback.Name + " directly."
 		all = append(all, call)
 
 		if callback.OnAtBoot {
 			key := registered
-			key.Key = keys[slot]
+			key.Key = t.Key(h.Name, slot)
 			key.On = true
 			key.Why = "The key of " + callback.LSM + "'s slot goes on, and its NOP becomes a jump."
 			all = append(all, key)
 		}
 	}
 	for _, change := range h.Changes {
-		all = append(all, changeUpdates(change, keys[change.Slot], calls[change.Slot])...)
+		key, call := t.Key(h.Name, change.Slot), dispatch.StaticCall(h.Name, change.Slot)
+		all = append(all, changeUpdates(change, key, call)...)
 	}
 	return all
 }

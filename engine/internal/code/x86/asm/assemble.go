@@ -16,7 +16,6 @@ type Assembler struct {
 	Role code.Role
 
 	items   []item
-	sites   []pendingSite
 	labels  []int // the index of the item that each label precedes
 	offsets []int // of each item, and of the end
 }
@@ -29,13 +28,8 @@ const noLabel Label = -1
 type item struct {
 	x86.Inst
 	note  code.Note
-	label Label // that it branches to
-}
-
-// A pendingSite lacks only its offsets.
-type pendingSite struct {
-	code.Site
-	item int
+	label Label      // that it branches to
+	site  *code.Site // nil unless boot may patch it
 }
 
 // New returns an assembler that adds to a layout.
@@ -54,13 +48,13 @@ func (a *Assembler) Place(l Label) { a.labels[l] = len(a.items) }
 
 // Emit adds an instruction, and why it is there.
 func (a *Assembler) Emit(in x86.Inst, why string) {
-	a.items = append(a.items, item{in, code.Note{Slot: a.Slot, Role: a.Role, Why: why}, noLabel})
+	a.items = append(a.items, item{in, code.Note{Slot: a.Slot, Role: a.Role, Why: why}, noLabel, nil})
 }
 
 // Site adds an instruction that boot may patch.
 func (a *Assembler) Site(site code.Site, in x86.Inst, why string) {
-	a.sites = append(a.sites, pendingSite{site, len(a.items)})
 	a.Emit(in, why)
+	a.items[len(a.items)-1].site = &site
 }
 
 // Branch adds a call, jump or conditional jump to a label. A jump is short if it can be.
@@ -70,9 +64,9 @@ func (a *Assembler) Branch(op x86.Op, cond x86.Cond, to Label, why string) {
 }
 
 // JumpLabel adds the NOP that a static key turns into a jump. It has the size that the jump will need.
-func (a *Assembler) JumpLabel(key string, to Label, mayBeShort bool, why string) {
+func (a *Assembler) JumpLabel(key string, likely bool, to Label, mayBeShort bool, why string) {
 	jump := x86.Inst{Op: x86.Jmp, Short: mayBeShort, Dst: x86.To(0)}
-	a.Site(code.Site{Kind: code.JumpLabel, Key: key}, jump, why)
+	a.Site(code.Site{Kind: code.JumpLabel, Key: key, Likely: likely}, jump, why)
 	a.items[len(a.items)-1].label = to
 }
 
@@ -86,50 +80,36 @@ func (a *Assembler) Finish(address uint64) {
 	}
 	symbol.Size = size
 
-	start := int(address - a.Text.Address)
-	a.writeSites(start)
-	a.writeItems(start)
-
-	a.items = a.items[:0]
-	a.sites = a.sites[:0]
-	a.labels = a.labels[:0]
-	a.Slot = code.NoSlot
-	a.Role = code.RoleWork
+	a.write(address)
+	*a = Assembler{Layout: a.Layout, Slot: code.NoSlot, items: a.items[:0]}
 }
 
 // offsetOf returns a label's distance from the start of the function.
 func (a *Assembler) offsetOf(l Label) int { return a.offsets[a.labels[l]] }
 
-func (a *Assembler) writeSites(start int) {
-	for _, site := range a.sites {
-		site.Offset = start + a.offsets[site.item]
-		if site.Kind == code.JumpLabel {
-			it := &a.items[site.item]
-			site.Target = start + a.offsetOf(it.label)
-			it.Inst = x86.Inst{Op: x86.Nop, Len: it.Len}
-			it.label = noLabel
-		}
-		a.Text.Sites = append(a.Text.Sites, site.Site)
-	}
-}
-
-func (a *Assembler) writeItems(start int) {
+func (a *Assembler) write(address uint64) {
 	text := a.Text
-	address := text.Address + uint64(start)
-	inOrder := len(text.Notes) == 0 || text.Notes[len(text.Notes)-1].Offset < start
-	written := text.Bytes[start:start]
+	start := int(address - text.Address)
+	notes := make([]code.Note, len(a.items))
 	for i := range a.items {
 		it := &a.items[i]
+		offset := start + a.offsets[i]
 		if it.label != noLabel {
 			it.Dst = x86.To(address + uint64(a.offsetOf(it.label)))
 		}
-		written = it.Append(written, address+uint64(a.offsets[i]))
-		it.note.Offset = start + a.offsets[i]
-		text.Notes = append(text.Notes, it.note)
+		if it.site != nil {
+			it.site.Offset = offset
+			if it.site.Kind == code.JumpLabel {
+				it.site.Target = start + a.offsetOf(it.label)
+				it.Inst = x86.Inst{Op: x86.Nop, Len: it.Len}
+			}
+			text.Sites = append(text.Sites, *it.site)
+		}
+		it.Append(text.Bytes[offset:offset], text.Address+uint64(offset)) // over the reservation
+		notes[i] = it.note
+		notes[i].Offset = offset
 	}
-	if !inOrder {
-		slices.SortFunc(text.Notes, func(x, y code.Note) int { return x.Offset - y.Offset })
-	}
+	text.Notes = slices.Insert(text.Notes, text.NoteIndex(address)+1, notes...)
 }
 
 // relax sets the offsets. Every jump starts short, and those that cannot reach grow, until all can.
@@ -141,9 +121,9 @@ func (a *Assembler) relax() {
 	}
 	for grew := true; grew; {
 		grew = false
-		a.offsets = append(slices.Grow(a.offsets[:0], len(a.items)+1), 0)
+		a.offsets = make([]int, len(a.items)+1)
 		for i := range a.items {
-			a.offsets = append(a.offsets, a.offsets[i]+a.items[i].Len)
+			a.offsets[i+1] = a.offsets[i] + a.items[i].Len
 		}
 		for i := range a.items {
 			it := &a.items[i]

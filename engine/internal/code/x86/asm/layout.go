@@ -2,8 +2,8 @@
 package asm
 
 import (
+	"bytes"
 	"encoding/binary"
-	"strings"
 
 	"github.com/lsmlab/lsmlab/engine/internal/code"
 	"github.com/lsmlab/lsmlab/engine/internal/code/x86"
@@ -22,25 +22,20 @@ type Layout struct {
 
 // NewLayout returns an empty layout whose text starts at base.
 func NewLayout(base uint64) *Layout {
-	// These capacities are enough for most hooks.
-	text := &code.Segment{Address: base, Symbols: make([]code.Symbol, 0, 24), Notes: make([]code.Note, 0, 128)}
+	text := &code.Segment{Address: base}
 	data := &code.Segment{Address: base + DataOffset, Data: true}
 	program := &code.Program{Set: x86.Set{}, Segments: []*code.Segment{text, data}}
 	return &Layout{program, text, data, map[string]uint64{}}
 }
 
-// traps fills text that no instruction is assembled over.
-var traps = strings.Repeat("\xcc", 256)
-
 // Reserve sets aside the symbol's size in text, at an address that is skew modulo align, so
 // that code can refer to a function before it is assembled.
 func (l *Layout) Reserve(s code.Symbol, align, skew int) uint64 {
+	const int3 = 0xcc // fills text that no instruction is assembled over
 	text := l.Text
 	gap := (skew - len(text.Bytes)%align + align) % align
 	start := len(text.Bytes) + gap
-	for end := start + s.Size; len(text.Bytes) < end; {
-		text.Bytes = append(text.Bytes, traps[:min(len(traps), end-len(text.Bytes))]...)
-	}
+	text.Bytes = append(text.Bytes, bytes.Repeat([]byte{int3}, gap+s.Size)...)
 	s.Address = text.Address + uint64(start)
 	text.Symbols = append(text.Symbols, s)
 	l.Addresses[s.Name] = s.Address

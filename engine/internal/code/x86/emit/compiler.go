@@ -185,18 +185,22 @@ func (c *Compiler) callIndirect(why string) {
 	c.Site(code.Site{Kind: code.Retpoline}, in, why)
 }
 
-// StaticBranch goes to a label when the key, which starts off, is on. Without
-// jump labels it reads the variable of that name, which must exist.
-func (c *Compiler) StaticBranch(key string, to asm.Label, why string) {
+// StaticBranch goes to a label when the key is on or, if its being on is the likely case, when it is off.
+// Without jump labels it reads the variable of that name, which must exist.
+func (c *Compiler) StaticBranch(key string, likely bool, to asm.Label, why string) {
 	c.Role = code.RoleKey
 	if c.JumpLabels {
-		c.JumpLabel(key, to, c.ShortLabels, why)
+		c.JumpLabel(key, likely, to, c.ShortLabels, why)
 		return
 	}
 	c.Emit(x86.Op32(x86.Mov, x86.R(x86.R10), x86.At(c.Addresses[key])),
 		"Without CONFIG_JUMP_LABEL a static key is a variable, loaded on every call.")
 	c.Emit(x86.Op32(x86.Test, x86.R(x86.R10), x86.R(x86.R10)), "Is the key on?")
-	c.Branch(x86.Jcc, x86.G, to, why)
+	condition := x86.G
+	if likely {
+		condition = x86.LE
+	}
+	c.Branch(x86.Jcc, condition, to, why)
 }
 
 // Set puts a 32-bit constant in a register or a stack slot.

@@ -134,5 +134,5 @@ func (g *generator) updates() []patch.Update {
 	for slot, address := range g.callbacks {
 		g.Addresses[g.calls[slot]] = address
 	}
-	return patch.SlotUpdates(g.hook, g.keys, g.calls, g.calls)
+	return patch.SlotUpdates(g.table, g.hook, g.calls)
 }

@@ -98,8 +98,8 @@ func (s *surrounder) tables() {
 	if s.JumpLabels {
 		return
 	}
-	for slot := range s.table.Slots {
-		key := s.boot.KeyAddress(s.hook, slot)
+	for slot, name := range s.keys {
+		key := s.boot.Kernel.Addresses()[name] // 0 if no function reads it
 		if s.addVariable(key, keySize) {
 			s.setKey(key, slot)
 		}

@@ -2,6 +2,7 @@ package emit
 
 import (
 	"github.com/lsmlab/lsmlab/engine/internal/code"
+	"github.com/lsmlab/lsmlab/engine/internal/code/patch"
 	"github.com/lsmlab/lsmlab/engine/internal/code/x86"
 	"github.com/lsmlab/lsmlab/engine/internal/code/x86/asm"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/catalog"
@@ -53,22 +54,15 @@ func (g *generator) keyRun() (blocks, resume []asm.Label) {
 		g.Slot = slot
 		blocks = append(blocks, g.Label())
 		resume = append(resume, g.Label())
-		g.StaticBranch(key, blocks[slot], g.describeKey(slot))
+		g.StaticBranch(key, false, blocks[slot], g.table.DescribeKey(g.hook, slot))
 		g.Place(resume[slot])
 	}
 	g.Slot = code.NoSlot
 	return blocks, resume
 }
 
-func (g *generator) describeKey(slot int) string {
-	if slot >= len(g.hook.Callbacks) {
-		return "The static key of an empty slot, " + g.keys[slot] + ". It stays off."
-	}
-	return "The static key in front of " + g.hook.Callbacks[slot].LSM + "'s slot, " + g.keys[slot] + "."
-}
-
 func (g *generator) slotBlock(f *frame, slot int, trampoline uint64, resume []asm.Label) {
-	site := code.Site{Kind: code.StaticCall, Key: "__SCK__" + g.calls[slot], Tail: slot == len(resume)-1}
+	site := code.Site{Kind: code.StaticCall, Key: patch.CallKeyPrefix + g.calls[slot], Tail: slot == len(resume)-1}
 	if site.Tail {
 		f.pass()
 		f.epilogue()

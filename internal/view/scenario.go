@@ -19,6 +19,7 @@ var scenarioEdits = map[string]func(*State, Edit) error{
 	"caches":   setCaches,
 	"syntax":   func(s *State, e Edit) error { s.Scenario.Syntax = e.Value; return nil },
 	"hook":     setHook,
+	"machine":  setMachine,
 	"cpu":      setCPU,
 	"preset":   setPreset,
 	"define":   typeDefinitions,
@@ -101,6 +102,13 @@ func each(one func(*State, string) error) func(*State, Edit) error {
 func setHook(s *State, e Edit) error {
 	s.Scenario.Hook = strings.TrimSpace(e.Value)
 	s.Aside.Hook = ""
+	return nil
+}
+
+// setMachine takes a link's words for a machine. Its own core then sets the prices.
+func setMachine(s *State, e Edit) error {
+	s.Scenario.Machine = e.Value
+	s.Scenario.CPU, s.Scenario.Profile = "", nil
 	return nil
 }
 

@@ -98,6 +98,7 @@ func TestEdits(t *testing.T) {
 		{"", "CONFIG_SECURITY_SMACK=on&CONFIG_SECURITY_SMACK=off&hook=capable", "debian-6.12&hook=capable", ""},
 		{"hook=file_post_open", "preset=debian-6.1", "v=1&preset=debian-6.1", "The hook is set aside"},
 		{"hook=file_post_open", "preset=debian-6.1&preset=debian-13", "hook=file_post_open", ""},
+		{"cpu=zen3", "machine=zen5 srso=safe-ret", "machine=zen5+srso=safe-ret", ""},
 		{"", "hook=nope&cpu=zen3", "cpu=zen3", "unknown hook"},
 		{"", "hook=nope&hook=capable", "hook=capable", ""},
 		{"", "return.bpf=x", "v=1", "neither a 32-bit integer"},

@@ -10,7 +10,7 @@ import { openShare } from "./share";
 import { Widget } from "./widget";
 
 /** Attributes that are one part of a link, and those that hold several, separated by semicolons. */
-const single = ["preset", "kernel", "cmdline", "cpu", "dispatch", "bpf-keys", "hook", "syntax"];
+const single = ["preset", "kernel", "cmdline", "machine", "cpu", "caches", "dispatch", "bpf-keys", "hook", "syntax"];
 const repeated = ["set", "do", "return"];
 const stepKeys: Record<string, number> = {
   ArrowRight: 1, ArrowDown: 1, PageDown: 1,

@@ -23,11 +23,7 @@ func (r *reader) readCode() {
 		return
 	}
 	r.addSymbols(k)
-	err := foreign.Describe(k, r.symbolAround)
-	if err != nil {
-		r.gap(extract.NoCode, "")
-		return
-	}
+	foreign.Describe(k, r.symbolAround)
 	r.image.Code = k
 	for _, f := range k.Functions {
 		r.image.Checksum = crc32.Update(r.image.Checksum, crc32.IEEETable, f.Bytes)

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/lsmlab/lsmlab/engine/internal/code/patch"
 	"github.com/lsmlab/lsmlab/engine/internal/input/limit"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/dispatch"
 )
@@ -14,10 +15,7 @@ import (
 //	the static call's key   its trampoline, if the architecture has them   zero   the static key
 type slot struct{ callKey, trampoline, staticKey uint64 }
 
-const (
-	slotSize      = 32
-	callKeyPrefix = "__SCK__"
-)
+const slotSize = 32
 
 // slotAt reads a slot, if the address holds one.
 func (r *reader) slotAt(address uint64) (slot, bool) {
@@ -37,7 +35,7 @@ func (r *reader) slotAt(address uint64) (slot, bool) {
 		return s, false
 	}
 	s.callKey, s.staticKey = keys[0], keys[1]
-	if strings.HasPrefix(r.symbols.Name(s.staticKey), callKeyPrefix) {
+	if strings.HasPrefix(r.symbols.Name(s.staticKey), patch.CallKeyPrefix) {
 		s.callKey, s.staticKey = s.staticKey, s.callKey
 		r.randomised = true
 	}
@@ -139,7 +137,7 @@ func (r *reader) firstRow(addresses []uint64) []uint64 {
 // nameSlots gives a hook's keys the names that the model knows them by.
 func (r *reader) nameSlots(h *hook) {
 	for i, s := range h.slots {
-		r.names[s.callKey] = callKeyPrefix + dispatch.StaticCall(h.Name, i)
+		r.names[s.callKey] = patch.CallKeyPrefix + dispatch.StaticCall(h.Name, i)
 		r.names[s.staticKey] = "security_hook_active_" + h.Name + "_" + strconv.Itoa(i)
 	}
 }

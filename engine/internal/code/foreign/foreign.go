@@ -6,7 +6,6 @@ package foreign
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -15,12 +14,10 @@ import (
 
 // Describe fills in each function's foreign instructions. It adds to the kernel's symbols the functions
 // themselves and whatever they refer to, which it gets from find, and puts the symbols in order.
-func Describe(k *code.Kernel, find func(address uint64) (code.Symbol, bool)) error {
+func Describe(k *code.Kernel, find func(address uint64) (code.Symbol, bool)) {
 	describe := describeX86
 	if k.Arch == code.ARM64 {
 		describe = describeARM64
-	} else if k.Arch != code.X86 {
-		return fmt.Errorf("code for %q cannot be listed", k.Arch)
 	}
 
 	for _, f := range k.Functions {
@@ -38,7 +35,6 @@ func Describe(k *code.Kernel, find func(address uint64) (code.Symbol, bool)) err
 		}
 	}
 	k.Symbols = tidy(slices.Concat(k.Symbols, n.found))
-	return nil
 }
 
 // tidy sorts symbols, and drops repeats. Of those at one address the smallest

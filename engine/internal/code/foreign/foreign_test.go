@@ -27,12 +27,9 @@ func find(address uint64) (code.Symbol, bool) {
 	return variable, variable.Contains(address)
 }
 
-func describe(t testing.TB, arch string, bytes []byte) *code.Kernel {
+func describe(arch string, bytes []byte) *code.Kernel {
 	k := &code.Kernel{Arch: arch, Functions: []code.Function{{Name: "f", Address: here, Bytes: bytes}}}
-	err := foreign.Describe(k, find)
-	if err != nil {
-		t.Fatal(err)
-	}
+	foreign.Describe(k, find)
 	return k
 }
 
@@ -56,7 +53,7 @@ func TestX86(t *testing.T) {
 		{"c9", "leaveq ", "leave ", "48 89 ec 5d", 0},
 		{"f0 ff 05 01 10 00 00", "lock incl v+8(%rip)", "lock inc DWORD PTR [rip+v+8]", "", flags},
 	} {
-		f := describe(t, code.X86, unhex(c.bytes)).Functions[0].Foreign[0]
+		f := describe(code.X86, unhex(c.bytes)).Functions[0].Foreign[0]
 		att := f.Text.Mnemonic() + " " + f.Text.Operands()
 		intel := f.Intel.Mnemonic() + " " + f.Intel.Operands()
 		if att != c.att || intel != c.intel || !bytes.Equal(f.Like, unhex(c.like)) || f.Spoils != c.spoils {
@@ -66,7 +63,7 @@ func TestX86(t *testing.T) {
 }
 
 func TestARM64(t *testing.T) {
-	k := describe(t, code.ARM64, unhex("3f2303d5 010000b0 210440f9 20003fd6 80ffff35 fbffff17 c0035fd6"))
+	k := describe(code.ARM64, unhex("3f2303d5 010000b0 210440f9 20003fd6 80ffff35 fbffff17 c0035fd6"))
 	f := k.Functions[0]
 	segment := &code.Segment{Address: here, Bytes: f.Bytes, Foreign: f.Foreign}
 	program := &code.Program{Set: arm64.Set{}, Segments: []*code.Segment{segment}}
@@ -104,7 +101,7 @@ func FuzzDescribe(f *testing.F) {
 	f.Add(unhex("3f2303d5 010000b0 210440f9"))
 	f.Fuzz(func(t *testing.T, bytes []byte) {
 		for _, arch := range []string{code.X86, code.ARM64} {
-			for _, in := range describe(t, arch, bytes).Functions[0].Foreign {
+			for _, in := range describe(arch, bytes).Functions[0].Foreign {
 				if in.Len < 1 || in.Offset+in.Len > len(bytes) || in.Text.Mnemonic() == "" {
 					t.Errorf("%s: %+v", arch, in)
 				}
@@ -127,7 +124,7 @@ func TestRealFunctionsHaveObjdumpsLengths(t *testing.T) {
 		}
 		shared.JSON(t, "recordings/"+filepath.Base(filepath.Dir(path))+"/compiled.json", &compiled)
 		for _, name := range slices.Sorted(maps.Keys(compiled.Functions)) {
-			f := describe(t, code.X86, unhex(compiled.Functions[name].Bytes)).Functions[0]
+			f := describe(code.X86, unhex(compiled.Functions[name].Bytes)).Functions[0]
 			segment := &code.Segment{Address: here, Bytes: f.Bytes, Foreign: f.Foreign}
 			program := &code.Program{Set: x86.Set{}, Segments: []*code.Segment{segment}}
 			for at := 0; at < len(f.Bytes); {

@@ -60,10 +60,19 @@ func linkedAt(data []byte) (base uint64, found bool) {
 
 // relocate fills in pointers, as the kernel's first instructions do. Relocations are known by their shape, since
 // their table's symbols cannot be read until they are applied. A kernel built with RELR has its pointers in place.
-func (s *Space) relocate(data []byte) {
+func (s *Space) relocate() {
+	const step = 64 << 10 // a browser optimises a wasm function only between its calls
+	for _, segment := range s.Segments {
+		for at := 0; at < len(segment.Data); at += step {
+			s.relocateSome(segment.Data[at:min(len(segment.Data), at+step+relocationSize-8)])
+		}
+	}
+}
+
+func (s *Space) relocateSome(data []byte) {
 	const relative = uint64(elf.R_AARCH64_RELATIVE)
 	for at := 0; at+relocationSize <= len(data); at += 8 {
-		if le.Uint64(data[at+8:]) != relative {
+		if data[at+8] != byte(relative&0xff) || le.Uint64(data[at+8:]) != relative {
 			continue
 		}
 		pointer := s.From(le.Uint64(data[at:]))

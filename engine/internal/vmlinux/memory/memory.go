@@ -48,9 +48,7 @@ func Load(k *container.Kernel) (*Space, error) {
 		return nil, err
 	}
 	if s.Arch == ARM64 {
-		for _, segment := range s.Segments {
-			s.relocate(segment.Data)
-		}
+		s.relocate()
 	}
 	return s, nil
 }

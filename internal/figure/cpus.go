@@ -21,25 +21,28 @@ func buildCPUs(m *view.Model) error {
 	return nil
 }
 
-// machinesSheet draws a pair of bars for each machine: hot beside cold, on one scale.
+// machinesSheet draws four bars for each machine: both designs, hot and cold.
 func machinesSheet(title string, pairs []engine.Pair) sheet.Sheet {
-	cold := machineBars(pairs, engine.Cold)
-	hot := machineBars(pairs, engine.Hot)
-	hot.Scale = cold.Max()
+	var bars sheet.Bars
+	for _, machine := range pairs {
+		var rows []sheet.Bar
+		detail := machine.Detail
+		for _, caches := range states {
+			p := machine.With(caches)
+			detail += "; " + caches + ": " + basisOf(p)
+			if p.Tie() {
+				detail += ", nearly a tie"
+			}
+			for _, bar := range pairBars(p) {
+				bar.Group, bar.Detail, bar.Label = "", "", caches+" "+bar.Label
+				rows = append(rows, bar)
+			}
+		}
+		rows[0].Group, rows[0].Detail = machine.Name, detail
+		bars.Rows = append(bars.Rows, rows...)
+	}
 	s := sheet.Sheet{Title: title}
-	s.Add(sheet.Beside{Parts: [][]sheet.Block{{sheet.Heading("Hot"), hot}, {sheet.Heading("Cold"), cold}}})
+	s.Add(bars)
 	s.Notes(hotAndColdMean + " The built-in cores are bare metal; a hypervisor may give its guests more thunks.")
 	return s
-}
-
-func machineBars(pairs []engine.Pair, caches string) (bars sheet.Bars) {
-	for _, p := range pairs {
-		p = p.With(caches)
-		p.Detail += "; " + basisOf(p)
-		if p.Tie() {
-			p.Detail += "; nearly a tie"
-		}
-		bars.Rows = append(bars.Rows, pairBars(p)...)
-	}
-	return bars
 }

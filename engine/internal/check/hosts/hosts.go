@@ -88,11 +88,15 @@ var (
 // gather gives each host a copy of its blocks. It adds up their size first, so that a refusal is quick.
 func gather(blocks []*block, hasHeadings bool) ([]Host, error) {
 	const perCopy = 48 // bytes of bookkeeping
-	size := 0
+	size, expanded := 0, 0
 	namesOf := map[string][]string{}
 	for _, b := range blocks {
 		if namesOf[b.set] == nil {
 			namesOf[b.set] = expand(b.set)
+			expanded += len(namesOf[b.set])
+		}
+		if hasHeadings && expanded > 3*limit.Machines { // a host has one for its output, its errors and its status
+			return nil, ErrTooMany
 		}
 		size += len(namesOf[b.set]) * (perCopy + len(b.set) + len(b.text()))
 		if size > limit.Stream {

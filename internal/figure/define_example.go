@@ -1,6 +1,7 @@
 package figure
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -59,9 +60,30 @@ func example(m *view.Model) string {
 func definitions(m *view.Model) (text string, isGiven bool) {
 	text, isGiven = m.Definitions()
 	if !isGiven {
-		text = example(m)
+		text = cmp.Or(m.Parked[annotated], example(m))
 	}
 	return text, isGiven
+}
+
+// annotated is the key under which the example is parked, with the comments that the user has typed in it.
+const annotated = "define annotated"
+
+// annotateExample keeps the example out of force while typing has changed none of its definitions.
+func annotateExample(s view.State, e view.Edit) (view.State, error) {
+	_, isGiven := s.Definitions()
+	if isGiven || !e.Typed {
+		return s, view.ErrNotOwn
+	}
+	m, err := view.Boot(s)
+	if err != nil {
+		return s, err
+	}
+	offered, _ := engine.ReadDefinitions(example(m))
+	typed, err := engine.ReadDefinitions(e.Value)
+	if err != nil || typed.Source != offered.Source {
+		return s, view.ErrNotOwn
+	}
+	return s.Park(annotated, e.Value), nil
 }
 
 func editorField(m *view.Model) view.Control {

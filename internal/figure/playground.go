@@ -16,7 +16,7 @@ var playground = &view.View{
 	Params: playgroundParams,
 	Fields: merged(workloadFields, compareFields, view.Fields{"show": view.One(showField)}),
 	Edits: merged(workloadEdits, compareEdits, view.Edits{
-		"show": show, "file": openMeasurement, exampleEdit: openExample,
+		"show": show, "file": openMeasurement, "define": annotateExample, exampleEdit: openExample,
 	}),
 	Settle: settlePlayground,
 	Build:  buildPlayground,

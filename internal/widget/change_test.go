@@ -34,6 +34,16 @@ func TestTheEditorNumbersItsLinesAndSaysWhatItAssumes(t *testing.T) {
 	p.shows(">1\n2\n3\n4\n5\n<", "CONFIG_OWN&#34; is assumed to hold")
 }
 
+func TestACommentLeavesTheExampleOutOfForce(t *testing.T) {
+	p := open(t, "playground", "v=1").press("show=define")
+	example := model(t, "define", "v=1").Controls("define")[0].Value
+	p.typeIn("define", "// to try later\n"+example).reload().shows("to try later", "Add this to the kernel")
+	if strings.Contains(p.Link, "define=") {
+		t.Errorf("a comment put the example in force: %s", p.Link)
+	}
+	p.typeIn("define", strings.ReplaceAll(example, "warden", "keeper")).shows(`data-lsm="keeper"`)
+}
+
 func TestDefining(t *testing.T) {
 	p := open(t, "playground", "v=1").press("show=define").typeIn("define", porter)
 	p.shows("porter does not start", "adds the hook door_knock")

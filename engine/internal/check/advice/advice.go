@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/lsmlab/lsmlab/engine/internal/check/finding"
 	"github.com/lsmlab/lsmlab/engine/internal/check/paste"
@@ -104,7 +105,11 @@ func Advise(p *paste.Paste, q Question) (*Answer, error) {
 	}
 	m.checkSideEffects(a.Change)
 	m.keepUncured()
-	m.pointToCure(a.Change)
+	for i, f := range m.findings {
+		if f.Curable && a.Change != nil && a.Change.Outcome == Parameter {
+			m.findings[i].Fix = strings.TrimSpace(f.Fix + " Boot with " + strings.Join(a.Change.Set, " "))
+		}
+	}
 
 	// The checks run from cause to effect, so a stable sort keeps that order within a severity.
 	a.Findings = m.findings
@@ -172,19 +177,9 @@ func (q Question) Validate() error {
 			return spell.Unknown("module", name, offered)
 		}
 	}
-	for _, pair := range []struct {
-		on, off []string
-		how     string
-	}{
-		{q.Add, q.Remove, "added and removed"},
-		{q.Require, q.Forbid, "required and forbidden"},
-		{q.Add, q.Forbid, "added and forbidden"},
-		{q.Require, q.Remove, "required and removed"},
-	} {
-		both := intersect(pair.on, pair.off)
-		if both != nil {
-			return fmt.Errorf("%s cannot be both %s", both[0], pair.how)
-		}
+	both := intersect(union(q.Add, q.Require), union(q.Remove, q.Forbid))
+	if both != nil {
+		return fmt.Errorf("%s cannot be both added and removed, or required and forbidden", both[0])
 	}
 	return nil
 }

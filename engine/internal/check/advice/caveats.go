@@ -82,32 +82,20 @@ func tableOf(b *build.Build, booted boot) *dispatch.Table {
 // changedAnswers says which hooks answer otherwise for a reason that nobody asked for:
 // an idle stub, or a module that takes over from one that is still there.
 func changedAnswers(before, after *dispatch.Table, c *Change) []string {
-	var byStub, takenOver []string
-	var handover dispatch.Effect
+	var changes []string
 	for _, change := range dispatch.Compare(before, after) {
-		stays := slices.Contains(c.After, change.Before.By) && change.Before.By != "bpf"
+		was, is := change.Before, change.After
 		switch {
-		case stays && change.After.By != change.Before.By:
-			handover = change
-			takenOver = append(takenOver, change.Hook)
-		case change.ByStub && change.Before.Result != change.After.Result:
-			from, to := catalog.Value(change.Before.Result), catalog.Value(change.After.Result)
-			byStub = append(byStub, change.Hook+" ("+from+" becomes "+to+")")
+		case slices.Contains(c.After, was.By) && was.By != "bpf" && is.By != was.By:
+			changes = append(changes, change.Hook+" ("+is.By+" in place of "+was.By+")")
+		case change.ByStub && was.Result != is.Result:
+			changes = append(changes, change.Hook+" ("+catalog.Value(was.Result)+" becomes "+catalog.Value(is.Result)+")")
 		}
 	}
-
-	var sentences []string
-	switch {
-	case byStub != nil && slices.Contains(c.Gained, "bpf"):
-		sentences = append(sentences, finding.Fill(finding.StubAnswers, finding.With{"hooks": finding.And(byStub)}))
-	case byStub != nil:
-		sentences = append(sentences, finding.Fill(finding.StubMatters, finding.With{"hooks": finding.And(byStub)}))
+	if changes == nil {
+		return nil
 	}
-	if takenOver != nil {
-		with := finding.With{"hooks": finding.And(takenOver), "before": handover.Before.By, "after": handover.After.By}
-		sentences = append(sentences, finding.Fill(finding.TakesOver, with))
-	}
-	return sentences
+	return []string{finding.Fill(finding.AnswersOtherwise, finding.With{"hooks": finding.And(changes)})}
 }
 
 // checkSideEffects raises what bpf's idle stubs do to the kernel's own checks, now or after the change.
@@ -167,16 +155,8 @@ func (m *machine) checkDefaultSecurity(c *Change) {
 		return
 	}
 
-	chosen, starts := strings.ToLower(choice), filter(active, m.labels)
-	agrees := slices.Contains(active, chosen)
-	if choice == "DAC" {
-		chosen, agrees = "no major module", starts == nil
-	}
-	if starts == nil {
-		starts = []string{"none"}
-	}
-	if !agrees {
-		with := finding.With{"choice": choice, "chosen": chosen, "list": list, "starts": finding.And(starts)}
-		m.report(kind, "CONFIG_DEFAULT_SECURITY_"+choice+"=y", with)
+	chosen := strings.ToLower(choice)
+	if !slices.Contains(active, chosen) && (choice != "DAC" || filter(active, m.labels) != nil) {
+		m.report(kind, "CONFIG_DEFAULT_SECURITY_"+choice+"=y", finding.With{"choice": choice, "list": list})
 	}
 }

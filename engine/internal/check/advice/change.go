@@ -137,7 +137,7 @@ func (m *machine) standing(isAsked bool) *Change {
 	isUnsettled := m.unsure.next || m.isGuess || m.isContradicted() && !m.repeatsObserved()
 	switch {
 	case isWaiting && !isUnsettled && (isAsked || knowsMachine):
-		return m.waiting(knowsMachine)
+		return m.waiting()
 	case !isAsked:
 		return nil
 	case m.Lockdown == paste.Restricting && m.Intended == nil && commas(m.Add) == "lockdown" && m.Remove == nil:
@@ -148,12 +148,6 @@ func (m *machine) standing(isAsked bool) *Change {
 		return refusal(Unknown, finding.NeedsFacts, nil)
 	}
 
-	if m.isOtherKernel() {
-		c := refusal(Nothing, finding.OtherKernelDoes, nil)
-		c.Before, c.After = present, m.next.Active()
-		c.Gained, c.Lost = without(c.After, present...), without(present, c.After...)
-		return c
-	}
 	var states []string
 	if len(m.Add) > 0 {
 		states = append(states, finding.Fill("{names} {is} already active", finding.About(union(m.Add))))
@@ -163,15 +157,16 @@ func (m *machine) standing(isAsked bool) *Change {
 	}
 	c := refusal(Nothing, finding.AlreadySo, finding.With{"state": strings.Join(states, ", and ")})
 	c.Before, c.After, c.FromDefault = present, present, !knowsMachine
+	if m.isOtherKernel() {
+		c.Summary, c.After = finding.OtherKernelDoes, m.next.Active()
+		c.Gained, c.Lost = without(c.After, present...), without(present, c.After...)
+	}
 	return c
 }
 
 // waiting describes an intended line that is right, and has yet to boot.
-func (m *machine) waiting(knowsMachine bool) *Change {
+func (m *machine) waiting() *Change {
 	c := &Change{Outcome: Reboot, Summary: finding.MayNeedBoot, build: m.build, boot: m.next}
-	if knowsMachine {
-		c.Summary = finding.OnlyReboot
-	}
 	c.Line = m.next.loader
 	intended, running := cmdline.Parse(m.choosing(m.next.loader)), cmdline.Parse(m.choosing(m.booted.loader))
 	for _, p := range intended.Params {
@@ -213,14 +208,12 @@ func (m *machine) carryOut(start, stop []string) *Change {
 	if r.isNeeded || ignoresLoader || m.meets(start, stop) && m.cannotAttach() {
 		c.Outcome = Rebuild
 	}
-	if ignoresLoader {
-		c.Caveats = append(c.Caveats, finding.IgnoresLoader)
-	}
+	hasMistakes := slices.ContainsFunc(m.next.line.Params, m.isMistake(m.next.line.Text, nil))
 	switch {
-	case c.Outcome == Rebuild && m.choosing(m.next.line.Text) == "" && !m.hasMistakes() && m.present() != nil:
+	case c.Outcome == Rebuild && m.choosing(m.next.line.Text) == "" && !hasMistakes && m.present() != nil:
 		m.setDefaultList(c.build, loader, list)
 	case c.Outcome == Rebuild && m.present() == nil && m.asks().named == nil: // there is no list to build on
-		extendDefaultList(c.build, filter(start, m.isListable))
+		extendDefaultList(c.build, start)
 		c.Caveats = append(c.Caveats, finding.Fill(finding.ListMustName, finding.About(start)))
 	case ignoresLoader:
 		builtIn := config.Values["CMDLINE"]
@@ -249,6 +242,9 @@ func (m *machine) carryOut(start, stop []string) *Change {
 	if c.Outcome == Rebuild {
 		c.Summary, c.Kconfig = finding.RebuildIt, m.lines(r)
 	}
+	if ignoresLoader {
+		c.Summary = finding.IgnoresLoader + " " + c.Summary
+	}
 	m.addAttachNeeds(c, r.isNeeded || ignoresLoader)
 	if c.Outcome == Parameter && m.isBuildersConfig() {
 		c.ConfigLSM = kconfig.Line("LSM", commas(list))
@@ -274,23 +270,10 @@ func (m *machine) addAttachNeeds(c *Change, isRebuiltAnyway bool) {
 	}
 }
 
-// isListable reports whether a module is one that a list starts.
-func (m *machine) isListable(name string) bool {
-	module := m.next.Module(name)
-	return module != nil && !module.First && !module.Last
-}
-
 // isBuildersConfig reports whether the input is a config and nothing about a machine, as a maintainer's is.
 func (m *machine) isBuildersConfig() bool {
 	isOwn := m.Build != nil && m.Build.Preset == "" && m.Exact == nil && m.listKnown()
 	return isOwn && m.Running == nil && m.Intended == nil && m.Observed == nil
-}
-
-func (m *machine) hasMistakes() bool {
-	isMistake := m.isMistake(m.next.line.Text, nil)
-	return slices.ContainsFunc(m.next.line.Params, func(p cmdline.Param) bool {
-		return isMistake(p) || p.Is("lsm") || p.Is("security")
-	})
 }
 
 // isMistake matches the parameters of a line that do nothing, or nothing once the list is in force.
@@ -322,17 +305,4 @@ func (m *machine) measure(c *Change) {
 	c.From = m.snapshot(m.build.Config, m.presentBoot().loader)
 	c.Gained, c.Lost = without(c.After, c.Before...), without(c.Before, c.After...)
 	c.Moved = moved(filter(c.Before, m.isModule), c.After)
-}
-
-// pointToCure ends the fix of each finding that the suggested line cures with that line.
-func (m *machine) pointToCure(c *Change) {
-	if c == nil || c.Outcome != Parameter {
-		return
-	}
-	cure := finding.Fill(finding.CuredBy, finding.With{"line": strings.Join(c.Set, " ")})
-	for i, f := range m.findings {
-		if f.Curable {
-			m.findings[i].Fix = strings.TrimSpace(f.Fix + " " + cure)
-		}
-	}
 }

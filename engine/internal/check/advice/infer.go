@@ -105,7 +105,6 @@ func (m *machine) inferRefused(running string) {
 		isNotChosen := !isGiven && hasMajor && module.LegacyMajor && major.Value != name
 		if !hasRival && !isSwitched && !isNotChosen {
 			m.learn(m.symbol(name), "n")
-			m.refused = append(m.refused, name)
 		}
 	}
 }

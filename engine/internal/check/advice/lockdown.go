@@ -2,7 +2,6 @@ package advice
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/lsmlab/lsmlab/engine/internal/check/finding"
 	"github.com/lsmlab/lsmlab/engine/internal/input/spell"
@@ -125,8 +124,6 @@ func (m *machine) checkLockdown() {
 		with := finding.With{"value": spell.Quote(p.Value), "token": line.Raw(p), "source": m.next.Source()}
 		switch {
 		case module == nil || m.unbuilt("lockdown"):
-		case p.Value == "none":
-			m.reportRepeated(finding.ModeIsNotLowered, line.Raw(p), with)
 		case !setsMode(p):
 			m.reportRepeated(finding.NoSuchMode, line.Raw(p), with)
 		case module.Verdict == order.NotListed && m.hasList():
@@ -135,11 +132,7 @@ func (m *machine) checkLockdown() {
 	}
 	listed := without(m.listed(), "lockdown")
 	if m.next.FromCmdline && (slices.Equal(listed, modes[1:2]) || slices.Contains(listed, modes[2])) {
-		mode := modes[1]
-		if slices.Contains(listed, modes[2]) {
-			mode = modes[2]
-		}
-		m.report(finding.ModeInList, m.listToken(), finding.With{"mode": mode})
+		m.report(finding.ModeInList, m.listToken(), nil)
 	}
 
 	isIdle := m.modeOf(m.next) == "none" && m.willStart("lockdown")
@@ -148,8 +141,6 @@ func (m *machine) checkLockdown() {
 		if !slices.Contains(m.Require, "lockdown") {
 			kind = kind.AsNote()
 		}
-		f := kind.At("", finding.With{"secureBoot": m.secureBoot()})
-		f.Message = strings.TrimSpace(f.Message)
-		m.findings = append(m.findings, f)
+		m.report(kind, "", finding.With{"secureBoot": m.secureBoot()})
 	}
 }

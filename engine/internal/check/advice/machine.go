@@ -27,7 +27,6 @@ type machine struct {
 	Question
 	names    []string          // of every module that is known
 	known    *kconfig.Config   // what the facts establish, and no more
-	refused  []string          // modules that the running kernel was asked for in vain, so are not built
 	build    *build.Build      // known, completed; nil if the kernel is too old
 	releases []release.Version // one for each era that fits the facts, if they name no release
 	seen     []string          // the observed list, if it is complete
@@ -178,11 +177,7 @@ func (m *machine) tooOld() bool {
 	if v == 0 || v >= release.Oldest || isBackport {
 		return false
 	}
-	kind := finding.TooOldUnlessBackported
-	if m.known.Whole {
-		kind = finding.TooOld
-	}
-	m.report(kind, m.known.Version, finding.With{"release": v.String(), "oldest": release.Oldest.String()})
+	m.report(finding.TooOld, m.known.Version, finding.With{"release": v.String(), "oldest": release.Oldest.String()})
 	return true
 }
 

@@ -22,14 +22,11 @@ func (m *machine) checkBuilt() {
 		if name != "bpf" { // without that module, programs do not even load
 			with["symptom"] = finding.Symptoms[name]
 		}
-		switch {
-		case !m.exists(name):
-			m.report(finding.NotInRelease, tokens[name], with)
-		case slices.Contains(m.refused, name):
-			m.report(finding.AskedForAndAbsent, tokens[name], with)
-		default:
-			m.report(finding.NotBuilt, tokens[name], with)
+		kind := finding.NotBuilt
+		if !m.exists(name) {
+			kind = finding.NotInRelease
 		}
+		m.report(kind, tokens[name], with)
 	}
 	skipped := filter(without(m.listed(), append(asked, "integrity")...), m.unbuilt)
 	if skipped != nil {
@@ -121,9 +118,7 @@ func (m *machine) checkBPFOrder() {
 		return
 	}
 	kind := finding.BPFRunsBeforeMajor
-	if m.build != nil && m.pending() && m.next.FromCmdline {
-		kind = finding.BPFRunsBeforeMajorUntilReboot
-	}
+	kind.Curable = m.build == nil || !m.pending() || !m.next.FromCmdline // otherwise the intended line cures it
 	m.report(kind, commas(m.Observed.Names), about(m.majorBehindBPF(m.Observed.Names)))
 }
 
@@ -264,22 +259,8 @@ func (m *machine) checkUnlisted() {
 		}
 	}
 
-	// These are the ones that people expect to work because they are built.
-	surprising := intersect([]string{"bpf", "landlock", "lockdown"}, unlisted)
-	for _, name := range surprising {
-		kind := finding.BuiltNotListed
-		if name == "lockdown" {
-			kind = finding.LateLockdownNotListed
-		}
-		if slices.Contains(union(m.Add, m.Require), name) {
-			kind.Fix = ""
-		}
-		with := finding.About([]string{name}).And("source", m.next.Source())
-		m.report(kind, m.listToken(), with.And("symptom", finding.Symptoms[name]))
-	}
-	rest := without(unlisted, surprising...)
-	if rest != nil {
-		with := finding.About(rest).And("source", m.next.Source()).And("symptom", "")
+	if unlisted != nil {
+		with := finding.About(unlisted).And("source", m.next.Source()).And("symptom", symptomOf(unlisted))
 		m.report(finding.BuiltNotListed, m.listToken(), with)
 	}
 	if always != nil {

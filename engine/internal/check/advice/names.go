@@ -42,10 +42,8 @@ func moved(before, after []string) []string {
 	if slices.Equal(a, b) {
 		return nil
 	}
-	for _, name := range slices.Concat([]string{"bpf"}, b) {
-		if slices.Equal(without(a, name), without(b, name)) {
-			return []string{name}
-		}
+	if slices.Equal(without(a, "bpf"), without(b, "bpf")) {
+		return []string{"bpf"}
 	}
 	return filter(b, func(name string) bool { return slices.Index(a, name) != slices.Index(b, name) })
 }

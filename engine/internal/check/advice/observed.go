@@ -2,7 +2,6 @@ package advice
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/lsmlab/lsmlab/engine/internal/check/finding"
 )
@@ -31,19 +30,17 @@ func (m *machine) checkObserved() {
 func (m *machine) checkOtherKernel() {
 	lost := without(m.seen, slices.Concat(m.next.Active(), m.Remove, m.Forbid, m.asks().off)...)
 	gained := without(m.next.Active(), m.seen...)
+	cause := "This kernel"
+	if m.hasImagesLine() {
+		cause = "The image's own command line"
+	}
 	if lost != nil {
 		kind := finding.KernelLoses
-		if m.hasImagesLine() {
-			kind = finding.ImagesLineLoses
-		}
 		kind.Curable = slices.ContainsFunc(lost, m.build.Builds)
-		m.report(kind, commas(lost), finding.About(lost).And("symptom", symptomOf(lost)))
+		m.report(kind, commas(lost), finding.About(lost).And("symptom", symptomOf(lost)).And("cause", cause))
 	}
-	switch {
-	case gained != nil && m.hasImagesLine():
-		m.report(finding.ImagesLineGains, commas(gained), finding.About(gained))
-	case gained != nil:
-		m.report(finding.KernelGains, commas(gained), finding.About(gained))
+	if gained != nil {
+		m.report(finding.KernelGains, commas(gained), finding.About(gained).And("cause", cause))
 	}
 }
 
@@ -66,30 +63,14 @@ func (m *machine) checkObservedList() bool {
 		m.report(finding.NeverArrived, token, with.And("assuming", m.assuming(absent...)))
 	case isPredicted:
 		agrees = false
-		kind, expected := finding.ObservedDiffers, m.booted.Active()
+		expected := m.booted.Active()
 		if m.Running == nil {
-			kind, expected = finding.ObservedDiffersWithoutLine, m.next.Active()
+			expected = m.next.Active()
 		}
-		m.report(kind, token, with.And("expected", commas(expected)).And("difference", m.difference(expected)))
+		m.report(finding.ObservedDiffers, token, with.And("expected", commas(expected)))
 	}
 	if vendors != nil {
 		m.report(finding.VendorModule, token, finding.About(vendors))
 	}
 	return agrees
-}
-
-func (m *machine) difference(expected []string) string {
-	var parts []string
-	extra := without(m.Observed.Names, expected...)
-	if extra != nil {
-		parts = append(parts, finding.Fill("{names} {is} unexpected", finding.About(extra)))
-	}
-	absent := without(expected, m.Observed.Names...)
-	if absent != nil && !m.Observed.Partial {
-		parts = append(parts, finding.Fill("{names} {is} missing", finding.About(absent)))
-	}
-	if parts == nil {
-		return "the order differs"
-	}
-	return strings.Join(parts, ", and ")
 }

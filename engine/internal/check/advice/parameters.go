@@ -172,22 +172,15 @@ func (m *machine) listed() []string {
 func (m *machine) checkNames() {
 	for _, item := range without(filter(m.listed(), m.isVendors), slices.Concat(m.seen, modes[2:])...) {
 		meant := m.meant(item)
-		lost := filter(without(meant, m.next.Active()...), func(name string) bool { return !m.unbuilt(name) })
-		with := finding.About(lost).
-			And("word", spell.Quote(item)).
-			And("characters", codePoints(item)).
-			And("source", m.next.Source()).
-			And("meant", commas(meant)).
-			And("symptom", symptomOf(lost)).
-			And("hint", m.hint(item))
-		switch {
-		case lost != nil:
-			m.reportRepeated(finding.MisspeltAndLost, item, with)
-		case meant != nil:
-			m.reportRepeated(finding.Misspelt, item, with)
-		default:
-			m.reportRepeated(finding.UnknownName, item, with)
+		with := finding.With{
+			"word": spell.Quote(item), "characters": codePoints(item), "source": m.next.Source(), "meant": commas(meant),
+			"symptom": symptomOf(without(meant, m.next.Active()...)),
 		}
+		kind := finding.Misspelt
+		if meant == nil {
+			kind = finding.UnknownName
+		}
+		m.reportRepeated(kind, item, with)
 	}
 	p, isGiven := m.next.line.Last("security")
 	namesVendorsModule := isGiven && m.isVendors(p.Value) && !choosesNoMajor(p)
@@ -199,18 +192,6 @@ func (m *machine) checkNames() {
 
 // choosesNoMajor reports whether security= is the usual way to ask for no major module at all.
 func choosesNoMajor(p cmdline.Param) bool { return p.Value == "" || p.Value == "none" }
-
-func (m *machine) hint(item string) string {
-	const mostEdits, longest = 3, 32
-	if len(item) > longest {
-		return ""
-	}
-	nearest, edits := spell.Nearest(item, m.names)
-	if edits > mostEdits {
-		return ""
-	}
-	return " Did you mean " + nearest + "?"
-}
 
 func symptomOf(absent []string) string {
 	var all []string

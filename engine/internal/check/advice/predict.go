@@ -134,10 +134,8 @@ func (m *machine) fates() []Fate {
 		switch {
 		case f.Assumed && module.Verdict == order.NotBuilt:
 			f.Reason = "not known to be built"
-		case isListGuessed && module.Verdict == order.Listed && slices.Contains(m.seen, module.Name):
-			f.Reason = "seen to have started"
-		case isListGuessed && module.Verdict == order.NotListed:
-			f.Reason = "seen not to have started"
+		case isListGuessed && module.Movable():
+			f.Reason = "as it was observed"
 		case f.Assumed:
 			f.Reason += ", if it is built"
 		}

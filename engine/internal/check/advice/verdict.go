@@ -25,22 +25,14 @@ func (m *machine) verdict(a *Answer) string {
 	case symptom >= 0 && (a.Likely == nil || !isAsked && !isSerious && m.seen == nil):
 		sentences = append(sentences, a.Findings[symptom].Message, a.Findings[symptom].Fix)
 	case isAsked:
-	case idle >= 0 && m.Lockdown != "" && a.Likely == nil:
-		sentences = append(sentences, a.Findings[idle].Message, a.Findings[idle].Fix)
 	case m.Lockdown != "" && a.Likely == nil:
 		sentences = append(sentences, finding.Fill(finding.ShowsMode, finding.With{"mode": m.Lockdown}))
 	default:
 		sentences = append(sentences, generalVerdict(a, isSerious))
-		isAllElseWell := sentences[0] == finding.IsSound
-		if idle >= 0 && (m.Lockdown != "" || isAllElseWell && m.secureBoot() == finding.SecureBootRaises) {
-			sentences = append(sentences, a.Findings[idle].Message)
-		}
-		if idle >= 0 && m.Lockdown != "" {
-			sentences = append(sentences, a.Findings[idle].Fix)
-		}
 	}
-	if idle >= 0 && isAsked && slices.Contains(m.Require, "lockdown") {
-		sentences = append(sentences, finding.ButIsIdle)
+	wouldBeRaised := sentences[0] == finding.IsSound && m.secureBoot() == finding.SecureBootRaises
+	if idle >= 0 && (wouldBeRaised || m.Lockdown != "" || slices.Contains(m.Require, "lockdown")) {
+		sentences = append(sentences, a.Findings[idle].Message, a.Findings[idle].Fix)
 	}
 	return strings.Join(sentences, " ")
 }
@@ -115,8 +107,6 @@ func generalVerdict(a *Answer, isSerious bool) string {
 		return finding.IsUnknown
 	case isSerious:
 		return finding.HasFindings
-	case a.Change != nil && a.Change.Outcome == Reboot:
-		return finding.IsWaiting
 	}
 	return finding.IsSound
 }

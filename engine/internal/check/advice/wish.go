@@ -1,6 +1,7 @@
 package advice
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/lsmlab/lsmlab/engine/internal/check/paste"
@@ -215,31 +216,16 @@ func (m *machine) mayBeRunning() []string {
 // winner returns the exclusive module that is to run: the one that is asked for outright, or
 // else most often, or else the one that runs now.
 func (m *machine) winner(names, start []string, a asks) string {
-	const outright, eachAsk, runsNow = 1000, 4, 2
-	best, highest := "", -1
-	for _, name := range names {
-		module := m.next.Module(name)
-		if module == nil || !module.Exclusive {
-			continue
-		}
-		score := 0
-		if slices.Contains(start, name) {
-			score += outright
-		}
-		for _, asked := range a.on {
-			if asked == name {
-				score += eachAsk
-			}
-		}
-		if slices.Contains(m.present(), name) {
-			score += runsNow
-		}
-		if module.Starts() {
-			score++
-		}
-		if score > highest {
-			best, highest = name, score
-		}
+	rivals := filter(names, func(name string) bool { return m.next.Module(name) != nil && m.next.Module(name).Exclusive })
+	if rivals == nil {
+		return ""
 	}
-	return best
+	return slices.MaxFunc(rivals, func(one, other string) int {
+		more := func(list []string) int { return count(list, one) - count(list, other) }
+		return cmp.Or(more(union(start)), more(a.on), more(m.present()), more(m.next.Active()))
+	})
+}
+
+func count(names []string, name string) int {
+	return len(slices.DeleteFunc(slices.Clone(names), func(other string) bool { return other != name }))
 }

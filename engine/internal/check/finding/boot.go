@@ -16,13 +16,6 @@ var (
 		Symptom: "{symptom}",
 		Fix:     "Use a kernel built with CONFIG_{symbol}=y, or stop asking for {name}.",
 	}
-	AskedForAndAbsent = Kind{
-		Code: "not-built", Severity: Warning,
-		Message: "The running kernel was asked for {name} and did not start it. " +
-			"So it is not built in, and no parameter can start it.",
-		Symptom: "{symptom}",
-		Fix:     "Use a kernel built with CONFIG_{symbol}=y, or stop asking for {name}.",
-	}
 	NotInRelease = Kind{
 		Code: "not-built", Severity: Warning,
 		Message: "{absence}, so the name does nothing.",
@@ -44,11 +37,6 @@ var (
 			"Before that, security= picks one major module and the rest start in a fixed order.",
 		Fix: "Choose the major module with security=, or use a newer kernel.",
 	}
-	TooOldUnlessBackported = Kind{
-		Code: TooOld.Code, Severity: Warning,
-		Message: TooOld.Message,
-		Fix:     TooOld.Fix + " RHEL 8 and its relatives have CONFIG_LSM backported: paste the config to be sure.",
-	}
 	ReleaseDiffers = Kind{
 		Code: "release-differs", Severity: Warning,
 		Message: "The config is that of {config}, but the machine runs {running}. The answer is for the config.",
@@ -61,7 +49,7 @@ var (
 	}
 	DefaultSecurityDiffers = Kind{
 		Code: "default-security-differs", Severity: Warning,
-		Message: "CONFIG_DEFAULT_SECURITY_{choice} names {chosen}, but {list} starts {starts}. " +
+		Message: "CONFIG_DEFAULT_SECURITY_{choice} disagrees with the major module of {list}. " +
 			"The kernel goes by CONFIG_LSM alone; the choice only seeds it when it is not yet set.",
 		Fix: "Make the two agree, so that a fresh config gives the same kernel.",
 	}
@@ -128,18 +116,13 @@ var (
 var (
 	LockdownIsIdle = Kind{
 		Code: "lockdown-idle", Severity: Warning,
-		Message: "lockdown has no mode, so it restricts nothing. {secureBoot}",
+		Message: "lockdown has no mode, so it restricts nothing.{secureBoot}",
 		Fix:     "To make it act, boot with lockdown=integrity, or the stricter lockdown=confidentiality.",
 	}
 	NoSuchMode = Kind{
 		Code: "ignored-parameter", Severity: Warning,
-		Message: "{value} is not one of lockdown's modes, so the kernel ignores this parameter.",
+		Message: "{value} is no mode that lockdown can be raised to, so the kernel ignores it.",
 		Fix:     "Write lockdown=integrity or lockdown=confidentiality.",
-	}
-	ModeIsNotLowered = Kind{
-		Code: "ignored-parameter", Severity: Warning,
-		Message: "{token} does nothing: the parameter can only raise the mode.",
-		Fix:     "If Secure Boot sets the mode, only turning that off lifts it.",
 	}
 	ModeWithoutModule = Kind{
 		Code: "ignored-parameter", Severity: Warning, Curable: true,
@@ -148,7 +131,7 @@ var (
 	ModeInList = Kind{
 		Code: "ignored-parameter", Severity: Warning,
 		Message: "lsm= takes modules, and sets no mode of lockdown's.",
-		Fix:     "If that was meant, write lockdown={mode} in its place.",
+		Fix:     "If that was meant, write lockdown=integrity or lockdown=confidentiality in its place.",
 	}
 )
 
@@ -159,19 +142,14 @@ var (
 		Message: "{word} in {source} is not the name of a module that lsmlab knows{characters}. " +
 			"Unless a vendor's patch adds it, the kernel skips it without a word.",
 		Fix:   "Check its spelling. It does no harm where it is.",
-		Brief: "{word} is no module's name, so the kernel ignores it.{hint}",
+		Brief: "{word} is no module's name, so the kernel ignores it.",
 	}
 	Misspelt = Kind{
 		Code: "unknown-name", Severity: Warning, Curable: true,
 		Message: "{word} in {source} is not the name of a module{characters}, so the kernel skips it without a word.",
-		Fix:     "Write {meant}.",
-		Brief:   UnknownName.Brief,
-	}
-	MisspeltAndLost = Kind{
-		Code: "unknown-name", Severity: Warning, Curable: true,
-		Message: Misspelt.Message + " Names must match exactly, so {names} {is} lost.",
 		Symptom: "{symptom}",
-		Brief:   UnknownName.Brief,
+		Fix:     "Write {meant}.",
+		Brief:   UnknownName.Brief + " Did you mean {meant}?",
 	}
 	UnknownMajor = Kind{
 		Code: "unknown-name", Severity: Warning, Curable: true,
@@ -207,12 +185,6 @@ var (
 		Message: "On the running system, " + BPFBeforeMajor.Message,
 		Symptom: BPFBeforeMajor.Symptom,
 		Fix:     "Put bpf after {major} in lsm=.",
-	}
-	BPFRunsBeforeMajorUntilReboot = Kind{
-		Code: BPFBeforeMajor.Code, Severity: Error,
-		Message: BPFRunsBeforeMajor.Message,
-		Symptom: BPFBeforeMajor.Symptom,
-		Fix:     "The intended line puts this right: apply it and reboot.",
 	}
 	BPFSkipsXattrCheck = Kind{
 		Code: "bpf-skips-xattr-check", Severity: Warning,
@@ -276,15 +248,10 @@ var (
 	}
 	BuiltNotListed = Kind{
 		Code: "built-not-listed", Severity: Note,
-		Message: "{source} does not name {names}, which {is} built and so never {runs}.",
+		Message: "{source} does not name {names}, which {is} built and so never {runs}. " +
+			"Only early lockdown, capability, ima and evm ignore the list.",
 		Symptom: "{symptom}",
 		Fix:     "Ask to add it, to get the line that starts it.",
-	}
-	LateLockdownNotListed = Kind{
-		Code: BuiltNotListed.Code, Severity: Note,
-		Message: BuiltNotListed.Message + " Only early lockdown (CONFIG_SECURITY_LOCKDOWN_LSM_EARLY) ignores the list.",
-		Symptom: BuiltNotListed.Symptom,
-		Fix:     BuiltNotListed.Fix,
 	}
 	AlwaysActive = Kind{
 		Code: "always-active", Severity: Note,
@@ -307,31 +274,18 @@ var (
 	}
 	ObservedDiffers = Kind{
 		Code: "observed-differs", Severity: Warning,
-		Message: "The kernel started {observed}, but {expected} is predicted: {difference}.",
-		Fix:     "Check that the config is the running kernel's. Most vendors' patches are not modelled.",
-	}
-	ObservedDiffersWithoutLine = Kind{
-		Code: ObservedDiffers.Code, Severity: Warning,
-		Message: ObservedDiffers.Message,
-		Fix:     "Look at /proc/cmdline for lsm= or security=. " + ObservedDiffers.Fix,
+		Message: "The kernel started {observed}, but {expected} is predicted.",
+		Fix: "Look at /proc/cmdline, and check that the config is the running kernel's. " +
+			"Most vendors' patches are not modelled.",
 	}
 	KernelLoses = Kind{
 		Code: "kernel-differs", Severity: Warning, Curable: true,
-		Message: "{names} {runs} now, but will not once this kernel boots.",
+		Message: "{cause} changes the list: {names} {runs} now, but will not once it boots.",
 		Symptom: "{symptom}",
 	}
 	KernelGains = Kind{
 		Code: "kernel-differs", Severity: Note,
-		Message: "This kernel also starts {names}, which the running one does not.",
-	}
-	ImagesLineLoses = Kind{
-		Code: "kernel-differs", Severity: Warning, Curable: true,
-		Message: "The image's own command line changes the list: {names} {runs} now, but will not once it boots.",
-		Symptom: "{symptom}",
-	}
-	ImagesLineGains = Kind{
-		Code: "kernel-differs", Severity: Note,
-		Message: "The image's own command line changes the list: it also starts {names}.",
+		Message: "{cause} changes the list: it also starts {names}.",
 	}
 	VendorModule = Kind{
 		Code: "vendor-module", Severity: Note,

@@ -4,11 +4,9 @@ package finding
 
 // Summaries say what to do.
 const (
-	BootWithIt = "Boot with this parameter."
-	RebuildIt  = "No parameter can do this: it needs a kernel built with these lines."
-	AlreadySo  = "{state}. Change nothing."
-	OnlyReboot = "The intended line needs no change, but the machine has not booted with it yet. " +
-		"Apply it and reboot."
+	BootWithIt      = "Boot with this parameter."
+	RebuildIt       = "No parameter can do this: it needs a kernel built with these lines."
+	AlreadySo       = "{state}. Change nothing."
 	MayNeedBoot     = "The intended line does this. If the machine has not booted with it yet, apply it and reboot."
 	OtherKernelDoes = "This kernel does that with the line as it is. It only has to boot."
 	NoParameter     = "This kernel has no lsm= parameter."
@@ -27,7 +25,6 @@ const (
 	ActsAlready     = "The log shows that lockdown is acting already. Change nothing."
 	SetsMode        = "lockdown needs only a mode, which lockdown=integrity gives it."
 	RebuildToAttach = "bpf is active, but programs cannot attach to it without a kernel built with these lines."
-	CuredBy         = "Boot with {line}"
 
 	StartsButCannotAttach = "A parameter starts bpf, but attaching programs needs a kernel built with these lines."
 )
@@ -55,9 +52,7 @@ const (
 		"with no mode, the module restricts nothing."
 	KeepsUnknown = "lsmlab does not know {names}, and keeps {it} in case a vendor's patch adds such a module. " +
 		"Where it would stand in the list after a boot is not predicted."
-	StubAnswers = "Even with no program attached, bpf's empty stubs change what these hooks answer: {hooks}."
-	StubMatters = "These hooks answer otherwise, because of where bpf's empty stubs stand or stood: {hooks}."
-	TakesOver   = "Only the first module answers {hooks}, and that will be {after} in place of {before}."
+	AnswersOtherwise = "With no policy and no program, these hooks answer otherwise: {hooks}."
 )
 
 // Verdicts open the answer.
@@ -68,11 +63,9 @@ const (
 	IsSurelyOn       = "{names} {is} sure to be active."
 	IsSurelyOff      = "{names} {is} sure not to be active."
 	IsOfNextBoot     = "That is for the next boot."
-	ButIsIdle        = "But lockdown has no mode."
 	MayNotAttach     = "Programs are not sure to attach to bpf."
 	HasCure          = "The command line needs a change."
 	HasFindings      = "The modules are known, and something needs a look."
-	IsWaiting        = "The intended line is sound, and has yet to boot."
 	IsUnknown        = "The input does not settle which modules start."
 	IsSound          = "Nothing is wrong with the modules that start."
 	ShowsMode        = "lockdown is built, and shows the mode {mode}. Secure Boot, lockdown= or the build sets that."
@@ -81,8 +74,8 @@ const (
 // Sentences that qualify a finding.
 const (
 	UnlessItApplies    = "Unless what is only mentioned applies: "
-	SecureBootRaises   = "Secure Boot would raise the mode on this kernel."
-	SecureBootMayRaise = "On many distributions' kernels, Secure Boot would raise the mode."
+	SecureBootRaises   = " Secure Boot would raise the mode on this kernel."
+	SecureBootMayRaise = " On many distributions' kernels, Secure Boot would raise the mode."
 )
 
 // What programs' own documents say they need, besides bpf and what attaching needs.

@@ -54,7 +54,7 @@ var (
 	}
 	CutShort = Kind{
 		Code: "shell-quoting", Severity: Warning,
-		Message: "The value of {name} ends at the first space outside straight quotes. " +
+		Message: "A variable's value ends at the first space outside straight quotes. " +
 			"What follows it never reaches the kernel.",
 		Fix: "Put one pair of straight double quotes around the whole value.",
 	}

@@ -101,7 +101,7 @@ func (sh *shell) parameter(p *syntax.ParamExp, isQuoted bool) value {
 		result.doubt = cmp.Or(result.doubt, place)
 	}
 	if strings.HasSuffix(p.Exp.Op.String(), "=") {
-		sh.set(name, result, *place, "")
+		sh.set(name, result, *place)
 	}
 	return result
 }

@@ -112,9 +112,8 @@ func (sh *shell) explain(l Line, normal value) {
 		}
 		token, with := strings.Join(lost, " "), finding.With{"name": a.name}
 		switch {
-		case lost == nil || l.Uncertain || sh.wasRead[a.name] && !a.isGRUBs():
-		case a.follows != "":
-			sh.report(finding.CutShort, a.place, token, finding.With{"name": a.follows})
+		case lost == nil || slices.Contains(choosers, a.name) && sh.remarks != nil ||
+			l.Uncertain || sh.wasRead[a.name] && !a.isGRUBs():
 		case a.isGRUBs():
 			sh.report(finding.Overridden, a.place, token, with)
 		default:

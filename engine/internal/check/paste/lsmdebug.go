@@ -76,11 +76,7 @@ func (b *boot) decision(m string) bool {
 		b.isBuilt(name, true)
 	case hasAnyPrefix(verb, "skip ", "select ", "exclusive "), containsAny(verb, " order", " disabled", " skipped"):
 		b.isBuilt(name, true)
-	case strings.HasSuffix(verb, " ignored"):
-		// The kernel also says this of modules that no list can move.
-		if !slices.Contains([]string{"capability", "lockdown", "integrity"}, name) {
-			b.isBuilt(name, false)
-		}
+	case strings.HasSuffix(verb, " ignored"): // said of modules that no list can move, as well as of those not built
 	default:
 		return false
 	}

@@ -139,7 +139,7 @@ func (c *chooser) running(rivals []*Line) *Line {
 func (c *chooser) observed(rivals []*List) *List {
 	rivals = preferring(rivals, func(l *List) bool { return !l.Partial })
 	if len(rivals) > 1 && rivals[0].Partial { // partial lists do not contradict each other
-		return slices.MaxFunc(rivals, func(a, b *List) int { return len(a.Names) - len(b.Names) })
+		return rivals[0]
 	}
 	choice := Choice{Why: "There is more than one list of started modules.", OfMachines: true}
 	return pick(c, "observed", choice, rivals, func(l *List) (string, bool) { return l.Origin + ": " + l.key(), false })

@@ -26,7 +26,6 @@ type value struct {
 type assignment struct {
 	name, text string
 	place      finding.Place
-	follows    string // the variable that the same statement assigned before it
 }
 
 func (a assignment) isGRUBs() bool { return a.name == grubAlways || a.name == grubNormal }
@@ -54,7 +53,7 @@ func (sh *shell) source(s *script) {
 	if s.isBroken {
 		place := finding.Place{Input: s.input, Line: s.lines[0].number}
 		sh.lost, sh.isBroken = cmp.Or(sh.lost, &place), true
-		sh.set(grubAlways, value{inherited + " " + parametersIn(textOf(s.lines, " ")), true, &place}, place, "")
+		sh.set(grubAlways, value{inherited + " " + parametersIn(textOf(s.lines, " ")), true, &place}, place)
 	}
 	for _, statement := range s.statements {
 		sh.run(statement)
@@ -76,13 +75,6 @@ func (sh *shell) run(statement *syntax.Stmt) {
 	case *syntax.DeclClause:
 		if isPlain && command.Variant.Value == "export" {
 			sh.export(command.Args)
-			return
-		}
-	case *syntax.Block:
-		if isPlain {
-			for _, inner := range command.Stmts {
-				sh.run(inner)
-			}
 			return
 		}
 	case *syntax.BinaryCmd:
@@ -122,7 +114,7 @@ func (sh *shell) guess(statement *syntax.Stmt) {
 			sh.expand(node.Parts, false)
 			return false
 		case *syntax.WordIter:
-			sh.set(node.Name.Value, value{}, *sh.maybe, "")
+			sh.set(node.Name.Value, value{}, *sh.maybe)
 		case *syntax.DeclClause:
 			sh.export(node.Args)
 			if node.Variant.Value != "export" {
@@ -165,7 +157,7 @@ func (sh *shell) call(call *syntax.CallExpr) {
 	switch words[0] {
 	case "unset":
 		for _, variable := range words[1:] {
-			sh.set(variable, value{}, *place, "")
+			sh.set(variable, value{}, *place)
 		}
 		if len(words) > 1 && strings.HasPrefix(words[1], "-") {
 			sh.lost = cmp.Or(sh.lost, place)
@@ -229,25 +221,21 @@ func (sh *shell) assign(a *syntax.Assign, v value, earlier []*syntax.Assign) {
 	if a.Append || a.Index != nil || a.Array != nil {
 		v.doubt = place
 	}
-	follows := ""
-	if len(earlier) > 0 && earlier[0].Name != nil && !strings.HasPrefix(name, "GRUB_") {
-		follows = earlier[0].Name.Value
+	sh.set(name, v, *place)
+	if len(earlier) > 0 && matters(name+"="+v.text) {
+		sh.report(finding.CutShort, *place, name+"="+v.text, nil)
 	}
-	sh.set(name, v, *place, follows)
 }
 
-func (sh *shell) set(name string, v value, place finding.Place, follows string) {
+func (sh *shell) set(name string, v value, place finding.Place) {
 	v.doubt = cmp.Or(v.doubt, sh.maybe)
 	if len(v.text) > limit.Cmdline {
 		v.text, sh.err = "", errLongLine
 	}
 	sh.variables[name] = v
-	text := v.text
-	if !strings.HasPrefix(name, "GRUB_") {
-		text = name + "=" + text // it may be a parameter that the shell took for a variable
-	}
+	text := name + "=" + v.text // it may be a parameter that the shell took for a variable
 	if strings.HasPrefix(name, grubAlways) || parametersIn(text) != "" {
-		sh.assignments = append(sh.assignments, assignment{name, text, place, follows})
+		sh.assignments = append(sh.assignments, assignment{name, text, place})
 	}
 }
 

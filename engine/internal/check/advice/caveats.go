@@ -89,7 +89,8 @@ func changedAnswers(before, after *dispatch.Table, c *Change) []string {
 		case slices.Contains(c.After, was.By) && was.By != "bpf" && is.By != was.By:
 			changes = append(changes, change.Hook+" ("+is.By+" in place of "+was.By+")")
 		case change.ByStub && was.Result != is.Result:
-			changes = append(changes, change.Hook+" ("+catalog.Value(was.Result)+" becomes "+catalog.Value(is.Result)+")")
+			from, to := catalog.Value(was.Result), catalog.Value(is.Result)
+			changes = append(changes, change.Hook+" ("+from+" becomes "+to+")")
 		}
 	}
 	if changes == nil {

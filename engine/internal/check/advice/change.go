@@ -208,7 +208,10 @@ func (m *machine) carryOut(start, stop []string) *Change {
 	if r.isNeeded || ignoresLoader || m.meets(start, stop) && m.cannotAttach() {
 		c.Outcome = Rebuild
 	}
-	hasMistakes := slices.ContainsFunc(m.next.line.Params, m.isMistake(m.next.line.Text, nil))
+	isMistake := m.isMistake(m.next.line.Text, nil)
+	hasMistakes := slices.ContainsFunc(m.next.line.Params, func(p cmdline.Param) bool {
+		return isMistake(p) || p.Is("lsm") || p.Is("security") // these two may stand after "--"
+	})
 	switch {
 	case c.Outcome == Rebuild && m.choosing(m.next.line.Text) == "" && !hasMistakes && m.present() != nil:
 		m.setDefaultList(c.build, loader, list)

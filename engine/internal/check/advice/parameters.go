@@ -173,8 +173,8 @@ func (m *machine) checkNames() {
 	for _, item := range without(filter(m.listed(), m.isVendors), slices.Concat(m.seen, modes[2:])...) {
 		meant := m.meant(item)
 		with := finding.With{
-			"word": spell.Quote(item), "characters": codePoints(item), "source": m.next.Source(), "meant": commas(meant),
-			"symptom": symptomOf(without(meant, m.next.Active()...)),
+			"word": spell.Quote(item), "characters": codePoints(item), "source": m.next.Source(),
+			"meant": commas(meant), "symptom": symptomOf(without(meant, m.next.Active()...)),
 		}
 		kind := finding.Misspelt
 		if meant == nil {

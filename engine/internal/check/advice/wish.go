@@ -216,7 +216,10 @@ func (m *machine) mayBeRunning() []string {
 // winner returns the exclusive module that is to run: the one that is asked for outright, or
 // else most often, or else the one that runs now.
 func (m *machine) winner(names, start []string, a asks) string {
-	rivals := filter(names, func(name string) bool { return m.next.Module(name) != nil && m.next.Module(name).Exclusive })
+	rivals := filter(names, func(name string) bool {
+		module := m.next.Module(name)
+		return module != nil && module.Exclusive
+	})
 	if rivals == nil {
 		return ""
 	}

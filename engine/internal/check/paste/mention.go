@@ -227,7 +227,7 @@ func (m *mentions) readSymbol(symbol, rest string) string {
 		return rest
 	}
 	value := map[string]string{"e": "y", "enable": "y", "d": "n", "disable": "n"}[m.previous] // as in scripts/config
-	_, changed, isChange := strings.Cut(rest, " -> ") // as diffconfig prints it
+	_, changed, isChange := strings.Cut(rest, " -> ")                                         // as diffconfig prints it
 	if isChange {
 		rest = changed
 	}

@@ -48,7 +48,7 @@ func TestAPI(t *testing.T) {
 			facts = append(facts, "Image: "+fact)
 		}
 	}
-	shared.Pinned(t, "testdata/api.txt", facts)
+	shared.Promised(t, "testdata/api.txt", facts)
 }
 
 // exported describes each exported name in the files that match.

@@ -97,7 +97,7 @@ func TestInterface(t *testing.T) {
 		}
 		keys(command+" → ", value, func(path string) { facts[path] = true })
 	}
-	shared.Pinned(t, "testdata/interface.txt", slices.Sorted(maps.Keys(facts)))
+	shared.Promised(t, "testdata/interface.txt", slices.Sorted(maps.Keys(facts)))
 }
 
 func TestTextFitsAMailingList(t *testing.T) {

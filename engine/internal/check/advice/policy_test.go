@@ -26,6 +26,7 @@ func TestGates(t *testing.T) {
 		{"", "CONFIG_SECURITY_SELINUX=y\nCONFIG_LSM=\"selinux,smack\"", "selinux", "smack", ""},
 		{"", "CONFIG_SECURITY_SELINUX=y\nCONFIG_LSM=\"smack,selinux\"", "selinux", "", "required-missing"},
 		{"", "CONFIG_LSM=\"smack,apparmor,selinux\"", "", "selinux", "forbidden-active"},
+		{"", "It should print:\ncapability,yama,bpf", "bpf", "", "required-missing"},
 		{"ubuntu-24.04", "BOOT_IMAGE=/v lsm=yama,bpf,apparmor\nTry lsm=yama,apparmor,bpf", "yama", "",
 			"bpf-before-major"},
 	} {

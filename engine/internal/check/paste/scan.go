@@ -92,7 +92,8 @@ func (s *scan) read(sec section) {
 	for _, r := range runs {
 		s.locate(r.found)
 		amendsBuild := r.config != nil && s.paste.Build != nil && r.config.isFragment()
-		isSetting := r.kind == Intended || r.running != nil && r.running.isBare || amendsBuild
+		isList := r.observed != nil && r.observed.Origin == securityfs
+		isSetting := r.kind == Intended || r.running != nil && r.running.isBare || isList || amendsBuild
 		if r.kind == Unclear || isSetting && isMixed && !r.isNamed || r.isBareParameters() && s.hasDraft() {
 			s.addCandidate(r)
 			r.kind = Unclear

@@ -3,8 +3,11 @@
 package stepstest
 
 import (
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/lsmlab/lsmlab/engine"
 )
 
 // No board is emulated. Its package's own hook writes the line, in the guest, as it would for a new kernel.
@@ -47,9 +50,9 @@ func TestUBootMenu(t *testing.T) {
 				t.Fatalf("the first step does not lead to %s", c.holder.file)
 			}
 			a.follow(rest)
-			a.expectChange(old, generate(), change.Set)
+			a.expectChange(old, generate(), change)
 			a.follow(change.Recipes[0].Undo)
-			a.expectChange(old, generate(), nil)
+			a.expectChange(old, generate(), &engine.Change{})
 		})
 	}
 }
@@ -76,22 +79,21 @@ func TestRaspiFirmware(t *testing.T) {
 	if look := a.follow(change.Recipes[0].Steps); !strings.Contains(look, change.Set[0]) {
 		t.Errorf("the look before the reboot does not show %s", change.Set[0])
 	}
-	a.expectChange(old, generate(), change.Set)
+	a.expectChange(old, generate(), change)
 	a.follow(change.Recipes[0].Undo)
-	a.expectChange(old, generate(), nil)
+	a.expectChange(old, generate(), &engine.Change{})
 }
 
-// expectChange requires a line to be the old one, but for the parameters that are set.
-func (a *admin) expectChange(old, got string, set []string) {
+// expectChange requires a line to be the old one, but for the change.
+func (a *admin) expectChange(old, got string, change *engine.Change) {
 	a.Helper()
 	want := old
-	for _, parameter := range set {
+	for _, parameter := range slices.Concat(change.Set, change.Unset) {
 		name, _, _ := strings.Cut(parameter, "=")
 		want, _ = without(want, []string{name + "="})
-		want += " " + parameter
 	}
+	want += " " + strings.Join(change.Set, " ")
 	if !sameParameters(got, want) {
-		a.Errorf("the hook wrote %s\nand not %s", got, want)
+		a.Errorf("the line is %s\nand not %s", got, want)
 	}
-	a.Logf("the hook wrote %s", got)
 }

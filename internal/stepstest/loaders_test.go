@@ -142,7 +142,8 @@ func (s setting) followAndBoot(a *admin) {
 	}
 	a.reboot()
 	line, modules, _ := strings.Cut(strings.TrimSpace(a.follow(recipe.Verify)), "\n")
-	loadersOwn := []string{"BOOT_IMAGE=", "initrd=", "systemd.machine_id="}
+	a.expectChange(oldLine, line, change)
+	loadersOwn := []string{"BOOT_IMAGE=", "initrd=", "systemd.machine_id=", "root=", "ro"}
 	bootedLine, _ := without(line, loadersOwn)
 	promisedLine, _ := without(change.Cmdline, loadersOwn)
 	if modules != promised || !sameParameters(bootedLine, promisedLine) {

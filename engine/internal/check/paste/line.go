@@ -64,10 +64,15 @@ func (l *Line) onto(base *Line) *Line {
 	old, added := cmdline.Parse(base.Text), cmdline.Parse(l.Text)
 	var kept, last []string
 	hasOpenQuote := false
+	repeated := map[string]bool{} // a running line has what its settings gave it already
+	for _, p := range added.Params {
+		repeated[added.Raw(p)] = true
+	}
 	for _, p := range old.Params {
 		raw := old.Raw(p)
 		isReplaced := p.Relevant() && added.All(p.Name) != nil
 		switch {
+		case repeated[raw] && (!p.ForInit || repeated["--"]):
 		case p.ForInit:
 			last = append(last, raw)
 		case strings.Count(raw, `"`)%2 == 1: // it would swallow what came after it

@@ -45,7 +45,7 @@ func TestWidgetUnderHostileCSS(t *testing.T) {
 		<input autofocus><lsm-widget view="slots" theme="light" controls="cmdline returns" link="https://x.example/playground/#v=1&preset=series&hook=capable"
 			preset="debian-6.1" kernel="6.1" cmdline="lsm=selinux,bpf" cpu="zen3" dispatch="static" bpf-keys="on-attach" hook="file_ioctl" syntax="intel"
 			set="SECURITY_YAMA=n; SECURITY_TOMOYO=n" do="attach file_ioctl -1; attach capable 0" return="selinux=0" params="lane=static"></lsm-widget>`)
-	b.until(`$w("[data-result]")?.textContent == "-EPERM"`)
+	b.until(`$w(".finding")?.textContent.includes("gives -EPERM")`)
 	b.expect(`$("lsm-widget").state.link == ` + quote("v=1&preset=debian-6.1&kernel=6.1&set=SECURITY_YAMA=n&set=SECURITY_TOMOYO=n&cmdline=lsm=selinux,bpf&cpu=zen3&dispatch=static"+
 		"&bpf-keys=on-attach&do=attach+file_ioctl+-1&do=attach+capable+0&return=selinux=0&hook=file_ioctl&syntax=intel&ui.controls=cmdline+returns&ui.lane=static"))
 	b.expect(`(s => s.color == "rgb(28, 30, 33)" && s.fontSize == "14px" && s.letterSpacing == "normal" && s.direction == "ltr")(getComputedStyle($w(".lane-title")))`)

@@ -187,7 +187,7 @@ func amount(uses counts.Uses, each map[string]int) Amount {
 }
 
 func dearestFirst(all []Counted, design string) {
-	slices.SortFunc(all, func(a, b Counted) int {
+	slices.SortStableFunc(all, func(a, b Counted) int {
 		return cmp.Or(
 			cmp.Compare(b.In(design).Cycles, a.In(design).Cycles),
 			cmp.Compare(b.Calls+b.Traced.Mean, a.Calls+a.Traced.Mean),

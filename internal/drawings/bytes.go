@@ -51,7 +51,7 @@ func callSites(code *engine.Code) (sites []site) {
 		}
 		sites = append(sites, s)
 	}
-	slices.SortFunc(sites, func(a, b site) int { return a.slot - b.slot })
+	slices.SortStableFunc(sites, func(a, b site) int { return a.slot - b.slot })
 	return sites
 }
 
@@ -87,7 +87,7 @@ func (b closeUp) landmarks() []landmark {
 			all = append(all, landmark{offset: s.offset + callLength + bytes, lsm: lsm})
 		}
 	}
-	slices.SortFunc(all, func(a, b landmark) int { return a.offset - b.offset })
+	slices.SortStableFunc(all, func(a, b landmark) int { return a.offset - b.offset })
 	return all
 }
 

@@ -79,7 +79,7 @@ func partsTable(p engine.Perf) sheet.Table {
 		return cmp.Or(cmp.Compare(shares[b], shares[a]), cmp.Compare(a.name, b.name), cmp.Compare(a.setting, b.setting))
 	}
 	t := sheet.Table{Columns: sheet.Columns("part", "#share", "what would change it")}
-	for _, part := range slices.SortedFunc(maps.Keys(shares), largestFirst) {
+	for _, part := range slices.SortedStableFunc(maps.Keys(shares), largestFirst) {
 		if shares[part] > 0 || part.name == "wrappers" {
 			t.Add(sheet.Cell{Text: part.name}, sheet.Cell{Text: sampled(shares[part])}, sheet.Cell{Text: part.setting})
 		}

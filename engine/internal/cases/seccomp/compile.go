@@ -50,7 +50,7 @@ func Chain(rules []Call) Filter {
 // Tree finds the rule by binary search.
 func Tree(rules []Call) Filter {
 	sorted := slices.Clone(rules)
-	slices.SortFunc(sorted, func(a, b Call) int { return cmp.Compare(a.Nr, b.Nr) })
+	slices.SortStableFunc(sorted, func(a, b Call) int { return cmp.Compare(a.Nr, b.Nr) })
 	return Filter{Insns: search(slices.Clone(prologue), sorted)}
 }
 

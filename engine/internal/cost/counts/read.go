@@ -237,6 +237,6 @@ func (r *reader) summary() (Summary, error) {
 		return Summary{}, errors.New("there are counts of both system calls and security_ functions, " +
 			"which would price the same work twice; give one kind")
 	}
-	slices.SortFunc(s.Counts, func(a, b Count) int { return strings.Compare(a.Name, b.Name) })
+	slices.SortStableFunc(s.Counts, func(a, b Count) int { return strings.Compare(a.Name, b.Name) })
 	return s, nil
 }

@@ -76,7 +76,7 @@ func TestTheDialogHandsOnWhatItShows(t *testing.T) {
 	b.until(`$w(".panel", "[data-preview]")`)
 	b.expect(`($w("textarea", "[data-preview]").focus(), $("[data-preview]").shadowRoot.activeElement == null)`)
 	text := b.download("[data-export=txt]")
-	if !strings.Contains(text, "each CPU's own") {
+	if !strings.Contains(text, "each machine's own") {
 		t.Errorf("the text is not of the tab on screen: %.200s", text)
 	}
 

@@ -21,7 +21,8 @@ func setupExport(c *cli, flags *flag.FlagSet) func([]string) error {
 		if len(args) > 0 {
 			name, err = args[0], noArguments(args[1:])
 		}
-		s, _ := figure.Views.Open(name, flags.Lookup("link").Value.String(), "lanes") // scenario reports what is wrong with it
+		link := flags.Lookup("link").Value.String()
+		s, _ := figure.Views.Open(name, link, "lanes") // scenario reports what is wrong with it
 		if _, unknown := figure.Views.Find(s.View); err != nil || unknown != nil {
 			return errors.Join(err, unknown)
 		}

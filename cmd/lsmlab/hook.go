@@ -15,7 +15,8 @@ func noArguments(args []string) error {
 	case len(args) == 0:
 		return nil
 	case strings.Contains(args[0], "="):
-		return fmt.Errorf("unexpected argument %q; kernel parameters go after --cmdline, all in one pair of quotes", args[0])
+		const hint = "kernel parameters go after --cmdline, all in one pair of quotes"
+		return fmt.Errorf("unexpected argument %q; %s", args[0], hint)
 	}
 	return fmt.Errorf("unexpected argument %q", args[0])
 }

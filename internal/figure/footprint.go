@@ -53,8 +53,9 @@ func sizeRow(what string, size engine.Size) []sheet.Cell {
 }
 
 func oneMoreModule(f engine.Sizes) string {
-	return "With static calls, building one more module takes every hook from " + sheet.Plural(f.Slots, "slot") + " to " +
-		strconv.Itoa(f.Slots+1) + ". That costs " + sheet.Whole(float64(f.OneMore.Total())) +
+	return "With static calls, building one more module takes every hook from " +
+		sheet.Plural(f.Slots, "slot") + " to " + strconv.Itoa(f.Slots+1) + ". That costs " +
+		sheet.Whole(float64(f.OneMore.Total())) +
 		" bytes, whether or not the module ever starts. With lists it costs only its own registrations."
 }
 

@@ -26,7 +26,8 @@ var (
 		Parse: func(text string) (string, error) { return text, nil },
 		Field: view.Control{Kind: "text", Label: "Search", Hint: "hook or module"},
 	}
-	sortParam = view.Loosely(view.Choice("sort", "Sort by", "saving", "saving", "callbacks", "callbacks", "name", "name"))
+	sortParam = view.Loosely(
+		view.Choice("sort", "Sort by", "saving", "saving", "callbacks", "callbacks", "name", "name"))
 
 	hooksParams = []view.Parameter{queryParam, sortParam}
 )

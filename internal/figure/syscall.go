@@ -69,7 +69,8 @@ func refuser(m *view.Model) string {
 }
 
 func refuseField(m *view.Model) view.Control {
-	return view.Menu(refuseParam.FieldName(), "Who refuses", refuser(m), view.Choices("", "nobody"), view.PlainChoices(refusers(m)))
+	nobody, modules := view.Choices("", "nobody"), view.PlainChoices(refusers(m))
+	return view.Menu(refuseParam.FieldName(), "Who refuses", refuser(m), nobody, modules)
 }
 
 func buildJourney(m *view.Model) error {

@@ -18,7 +18,8 @@ var Views = slices.Concat(view.Registry{
 	command, lookups, bypass, queue,
 }, caseStudies())
 
-// Templates is the page's printer. It also lays out the views that fill a page, so one with no template does not compile.
+// Templates is the page's printer. It also lays out the views that fill a page,
+// so one with no template does not compile.
 type Templates interface {
 	sheet.Page
 	answer.Page

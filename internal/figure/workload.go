@@ -139,7 +139,8 @@ func WorkloadSheet(r *engine.Report, w engine.Workload, nanoseconds float64) she
 	if nanoseconds == 0 && !w.Measured {
 		s.Notes(assumedTimes)
 	}
-	s.Notes("Which hooks fire was traced on Debian's 6.1 and 6.12; the nearer is used.", dispatchOnly+" "+hotAndColdMean)
+	s.Notes("Which hooks fire was traced on Debian's 6.1 and 6.12; the nearer is used.")
+	s.Notes(dispatchOnly + " " + hotAndColdMean)
 	noteUnpriced(&s, r)
 	return s
 }

@@ -22,7 +22,8 @@ func Chart(c sheet.Chart) drawings.Figure {
 	layOut := func(width float64) drawings.Picture {
 		p := plot{Chart: c, right: width - plotInset}
 		p.endX, p.endY = c.Max()
-		return drawings.Picture{Width: width, Height: chartHeight, Shapes: slices.Concat(p.axes(), p.curves(), p.names())}
+		shapes := slices.Concat(p.axes(), p.curves(), p.names())
+		return drawings.Picture{Width: width, Height: chartHeight, Shapes: shapes}
 	}
 	return drawings.Figure{Summary: describe(c), Widths: []float64{drawings.Narrow, drawings.Medium}, LayOut: layOut}
 }

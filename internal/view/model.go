@@ -36,6 +36,7 @@ type Model struct {
 
 	InPlayground   bool    // it is the playground's open tab
 	PictureInSight float64 // the width for which the page shows its drawings, if it has said
+	PageHasBuild   bool    // only the command line has changed, so the page has the build's controls as they should be
 	PageHasPaste   bool    // the page's box already holds Paste, which may be megabytes
 
 	isRebooted bool             // the edit that led to it was one of the scenario

@@ -2,6 +2,7 @@ package widget_test
 
 import (
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -165,6 +166,23 @@ func TestShowingDoesNotBootAgain(t *testing.T) {
 		m, _ = m.Apply(e)
 		if m.Report != start.Report {
 			t.Fatalf("%s=%s booted the kernel again", e.Name, e.Value)
+		}
+	}
+}
+
+func TestTypingALineLeavesOutOnlyWhatItCannotChange(t *testing.T) {
+	p := open(t, "playground", "")
+	before := model(t, "playground", "")
+	for _, line := range []string{"lsm=bpf", "lsm= mitigations=off", "security=selinux"} {
+		e := view.Edit{Name: "cmdline", Value: line, Typed: true}
+		res := widget.Handle(widget.Request{State: p.State, Shown: true, Edits: []view.Edit{e}})
+		if strings.Contains(res.Output, `name="preset"`) || !strings.Contains(res.Output, "data-lsm") {
+			t.Errorf("%s sends the build again, or not the modules", line)
+		}
+		after, _ := before.Apply(e)
+		leftOut := []string{"preset", "hook", "kernel", "config", "options", "code"}
+		if !reflect.DeepEqual(before.Controls(leftOut...), after.Controls(leftOut...)) {
+			t.Errorf("%s changes a control that is left out", line)
 		}
 	}
 }

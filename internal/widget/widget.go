@@ -60,6 +60,7 @@ func Handle(req Request) (res Response) {
 	m, changed := applyAll(start, req.Edits, &res)
 	m.ID, m.Site, m.PictureInSight = req.ID, req.Site, req.Width
 	isUpdate := req.Shown && req.State != "" && len(req.Edits) > 0
+	m.PageHasBuild = isUpdate && len(start.Drafts) == 0 && !slices.ContainsFunc(req.Edits, changesMoreThanLine)
 	m.PageHasPaste = isUpdate && slices.ContainsFunc(req.Edits, func(e view.Edit) bool {
 		return e.Typed && e.Name == "paste" && e.Value == m.Paste
 	})
@@ -78,6 +79,8 @@ func Handle(req Request) (res Response) {
 	res.State, res.View, res.Active = m.Save(), m.View, m.Report.Active
 	return res
 }
+
+func changesMoreThanLine(e view.Edit) bool { return e.Name != "cmdline" }
 
 // open returns the model that a request starts from.
 func open(req Request, res *Response) (*view.Model, error) {

@@ -133,7 +133,7 @@ func benchmark(b *testing.B, link string, edits ...view.Edit) {
 	state := widget.Handle(widget.Request{View: "playground", Link: link}).State
 	for i := 0; b.Loop(); i++ {
 		edit := edits[i%len(edits)]
-		state = widget.Handle(widget.Request{State: state, Shown: true, Edits: []view.Edit{edit}}).State
+		state = widget.Handle(widget.Request{State: state, Shown: true, Width: 960, Edits: []view.Edit{edit}}).State
 	}
 }
 

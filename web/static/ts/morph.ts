@@ -75,7 +75,8 @@ function update(node: Node, want: Node): void {
     return;
   }
   const isTheScripts = want.matches(keptElements) && node.matches(keptElements);
-  if (isTheScripts) return;
+  const wasLeftOut = want.hasAttribute("data-same");
+  if (isTheScripts || wasLeftOut) return;
   matchAttributes(node, want);
   // The script fills a datalist when its field is focused.
   if (!(node instanceof HTMLDataListElement)) matchChildren(node, want);

@@ -16,8 +16,8 @@ require (
 	github.com/therootcompany/xz v1.0.1
 	github.com/yuin/goldmark v1.8.8
 	golang.org/x/arch v0.34.0
-	golang.org/x/sys v0.51.0
 	golang.org/x/net v0.65.0
+	golang.org/x/sys v0.51.0
 	golang.org/x/tools v0.54.0
 )
 
@@ -34,7 +34,7 @@ require (
 	github.com/natefinch/atomic v1.0.1 // indirect
 	golang.org/x/mod v0.44.0 // indirect
 	golang.org/x/sync v0.25.0
-	golang.org/x/text v0.45.0 // indirect
+	golang.org/x/text v0.45.0
 	mvdan.cc/sh/v3 v3.14.1
 )
 

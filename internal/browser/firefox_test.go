@@ -85,7 +85,7 @@ func (f *foxTab) visitEveryTab() {
 
 	for tab, content := range map[string]string{
 		"code": ".listing-foot b", "cost": "[data-view=workload] .bars", "hooks": "[data-view=hooks] tbody",
-		"compare": "[data-view=compare] .drawing", "slots": ".call .drawing",
+		"compare": "[data-view=compare] .table", "slots": ".call .drawing",
 	} {
 		f.click(`$("[data-key=show] [value=` + tab + `]")`)
 		f.until(`$(".playground").dataset.tab == "` + tab + `" && $("` + content + `")`)

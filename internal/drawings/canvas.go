@@ -234,8 +234,8 @@ func plural(n int, noun string) string {
 	return strconv.Itoa(n) + " " + noun + "s"
 }
 
-// listed joins names as a sentence does.
-func listed(names []string) string {
+// Listed joins names as a sentence does.
+func Listed(names []string) string {
 	last := len(names) - 1
 	if last < 1 {
 		return strings.Join(names, "")

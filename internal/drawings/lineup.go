@@ -166,7 +166,7 @@ func (l lineup) summary() string {
 	for _, m := range l.started {
 		started = append(started, m.Name)
 	}
-	text := "These start, in order: " + listed(started) + "."
+	text := "These start, in order: " + Listed(started) + "."
 	for _, m := range l.Modules {
 		if m.Built && !m.Starts {
 			text += " " + m.Name + " does not: " + m.Reason + "."

@@ -257,7 +257,7 @@ func (t track) summary() string {
 		}
 		asked := "no module is asked"
 		if len(names) > 0 {
-			asked = "it goes to " + listed(names)
+			asked = "it goes to " + Listed(names)
 		}
 		text += " " + laneName(trip.Lane) + ": " + asked + "; " + trip.outcome(t.Hook)
 		if trip.timed {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/internal/drawings"
 	"github.com/lsmlab/lsmlab/internal/sheet"
 	"github.com/lsmlab/lsmlab/internal/view"
 )
@@ -129,7 +130,7 @@ func few(names []string) string {
 	if len(names) > most+1 {
 		names = append(slices.Clone(names[:most]), strconv.Itoa(len(names)-most)+" more")
 	}
-	return view.Listed(names)
+	return drawings.Listed(names)
 }
 
 // counted gives "the hook knock" or "34 hooks", or nothing.

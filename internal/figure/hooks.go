@@ -23,7 +23,7 @@ var hooks = &view.View{
 var (
 	queryParam = &view.Param[string]{
 		Name:  "query",
-		Parse: func(text string) (string, error) { return text, nil },
+		Parse: anyText,
 		Field: view.Control{Kind: "text", Label: "Search", Hint: "hook or module"},
 	}
 	sortParam = view.Loosely(

@@ -159,10 +159,11 @@ func (m Machine) PrintTo(p Printer) {
 	for _, r := range m.Registers {
 		code = append(code, Line{Text: r.Name + " " + r.Value})
 	}
+	if !m.HasPaths() {
+		p.Code(code)
+		return
+	}
 	for _, path := range []Path{m.Real, m.Guess} {
-		if !m.HasPaths() {
-			break
-		}
 		code = append(code, Line{Text: path.Who + " " + path.To})
 		for _, text := range path.Texts {
 			code = append(code, Line{Text: "    " + text})

@@ -89,22 +89,6 @@ func machineInWords(r *engine.Report) string {
 
 var cachesInWords = map[string]string{engine.Cold: "cold caches"}
 
-// Describe names a scenario by its build, and by what was changed in it.
-func Describe(s engine.Scenario) string {
-	parts := []string{
-		BuildName(s),
-		prefixed("as Linux ", s.Kernel),
-		switchesInWords(s),
-		definedInWords(s),
-		s.Cmdline,
-		keysInWords[s.BPFKeys],
-		strings.Join(s.Do, "; "),
-		returnsInWords(s.Return),
-	}
-	parts = slices.DeleteFunc(parts, func(part string) bool { return strings.TrimSpace(part) == "" })
-	return strings.Join(parts, ", ")
-}
-
 // BuildName names a scenario's build in a word or two.
 func BuildName(s engine.Scenario) string {
 	switch {

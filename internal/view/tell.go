@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/internal/drawings"
 	"github.com/lsmlab/lsmlab/internal/sheet"
 )
 
@@ -118,7 +119,7 @@ func (c change) mitigations() []string {
 	if now == c.before.Mitigations.Summary || !Priced(c.after) {
 		return nil
 	}
-	return []string{"the kernel now uses " + Listed(strings.Split(now, ", "))}
+	return []string{"the kernel now uses " + drawings.Listed(strings.Split(now, ", "))}
 }
 
 func (c change) programs() (clauses []string) {
@@ -195,7 +196,7 @@ func Asked(r *engine.Report) string {
 	if names == nil {
 		return "no module"
 	}
-	return Listed(names)
+	return drawings.Listed(names)
 }
 
 // clause says something of some names, or nothing if there are none.
@@ -206,16 +207,7 @@ func clause(names []string, ofOne, ofSeveral string) []string {
 	case 1:
 		return []string{names[0] + " " + ofOne}
 	}
-	return []string{Listed(names) + " " + ofSeveral}
-}
-
-// Listed joins names as a sentence does.
-func Listed(names []string) string {
-	last := len(names) - 1
-	if last < 1 {
-		return strings.Join(names, "")
-	}
-	return strings.Join(names[:last], ", ") + " and " + names[last]
+	return []string{drawings.Listed(names) + " " + ofSeveral}
 }
 
 // lacking returns the items that are not among the others.

@@ -54,9 +54,10 @@ func (b *Builder) compileWasm(command string, flags ...string) (wasm, glue []byt
 	out := filepath.Join(scratch, "out.wasm")
 	build := []string{
 		"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", out,
-		"-gcflags=all=-l",     // without inlining the download is an eighth smaller,
-		"-gcflags=runtime=-B", // but the allocator is made of tiny functions, and has no need of bounds checks;
-		"-gcflags=net/http=",  // and with inlining the linker can drop the HTTP client, which templ imports
+		"-gcflags=all=-l", // without inlining the download is an eighth smaller,
+		// but the allocator and the maps are made of tiny functions, and the allocator has no need of bounds checks;
+		"-gcflags=runtime=-B", "-gcflags=internal/runtime/...=", "-gcflags=internal/abi=",
+		"-gcflags=net/http=", // and with inlining the linker can drop the HTTP client, which templ imports
 		"-tags=nethttpomithttp2",
 	}
 	_, err = b.runGo(scratch, slices.Concat(build, flags, []string{command})...)

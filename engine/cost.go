@@ -52,7 +52,7 @@ func (k *kernel) price(c *Code, x *meter.Execution) {
 	counts := x.ColdCounts()
 	c.Cost = Cost{hot: k.sum(counts.Hot()), cold: k.sum(counts)}.With(k.scenario.Caches)
 	for i := range c.Trace {
-		for e := range x.Met(i).All() {
+		for _, e := range x.Met(i).All() {
 			c.Trace[i].Cold = append(c.Trace[i].Cold, k.term(e, 1))
 		}
 	}

@@ -71,6 +71,11 @@ func (p Path) then(next Path) Path {
 	return Path{next.end, append(slices.Clip(p.curves), next.curves...)}
 }
 
+// extend is then for a path that nothing else shares. It does not copy the path.
+func (p *Path) extend(next Path) {
+	p.end, p.curves = next.end, append(p.curves, next.curves...)
+}
+
 func (p Path) start() Point {
 	if len(p.curves) == 0 {
 		return p.end

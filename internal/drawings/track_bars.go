@@ -27,7 +27,7 @@ func (t track) bars(c *canvas) {
 		}
 		var waiting Path
 		for _, w := range trip.waits {
-			waiting.curves = append(waiting.curves, Hatching(Point{x(w.From), y}, x(w.To)-x(w.From), height).curves...)
+			waiting.extend(Hatching(Point{x(w.From), y}, x(w.To)-x(w.From), height))
 		}
 		c.stroke("shade", waiting)
 		// What has not happened yet is veiled, by a stroke that is drawn backwards from the end.

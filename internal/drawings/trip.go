@@ -148,7 +148,8 @@ type stop struct{ before, callback, after float64 }
 
 // follow adds to the course, and returns how long it now is.
 func (c *course) follow(p Path) float64 {
-	c.path = c.path.lineTo(p.start()).then(p)
+	c.path = c.path.lineTo(p.start())
+	c.path.extend(p)
 	return c.path.Length()
 }
 

@@ -110,9 +110,12 @@ func swapSides(s view.State, _ view.Edit) (view.State, error) {
 
 // shareCPU moves A to the machine that an edit has moved B to, if they were on the same one.
 func shareCPU(before, after view.State) view.State {
+	hasSameFirst := view.FirstParam.Given(after) && view.FirstParam.Of(before) == view.FirstParam.Of(after)
+	if !hasSameFirst {
+		return after
+	}
 	was, now := before.Scenario, after.Scenario
-	unmoved := machineOf(was) == machineOf(now) && was.Caches == now.Caches
-	if unmoved || !view.FirstParam.Given(after) || view.FirstParam.Of(before) != view.FirstParam.Of(after) {
+	if machineOf(was) == machineOf(now) && was.Caches == now.Caches {
 		return after
 	}
 	a, err := first(after)

@@ -15,6 +15,9 @@ const Width = 72
 // Safe spells out what a terminal would act on or hide: control characters,
 // direction overrides and broken UTF-8. Newlines stay.
 func Safe(s string) string {
+	if !strings.ContainsFunc(s, isNotPlainASCII) {
+		return s
+	}
 	var b strings.Builder
 	for len(s) > 0 {
 		r, size := utf8.DecodeRuneInString(s)
@@ -28,6 +31,8 @@ func Safe(s string) string {
 	}
 	return b.String()
 }
+
+func isNotPlainASCII(r rune) bool { return r < ' ' || r > '~' }
 
 func width(s string) int { return utf8.RuneCountInString(s) }
 

@@ -1,7 +1,6 @@
 package cost
 
 import (
-	"iter"
 	"slices"
 
 	"github.com/lsmlab/lsmlab/engine/internal/code"
@@ -16,15 +15,14 @@ type Firsts uint32
 
 func (f *Firsts) add(e Event) { *f |= 1 << e }
 
-// All yields the events in order.
-func (f Firsts) All() iter.Seq[Event] {
-	return func(yield func(Event) bool) {
-		for e := firstCold; e < Events; e++ {
-			if f&(1<<e) != 0 && !yield(e) {
-				return
-			}
+// All lists the events in order.
+func (f Firsts) All() (events []Event) {
+	for e := firstCold; e < Events; e++ {
+		if f&(1<<e) != 0 {
+			events = append(events, e)
 		}
 	}
+	return events
 }
 
 // A memory is the addresses that a call has met so far.
@@ -76,7 +74,7 @@ func lineOfCode(s *code.Step) uint64 {
 // AddFirsts returns the counts with those of a cold call's further events.
 func (n Counts) AddFirsts(firsts []Firsts) Counts {
 	for _, f := range firsts {
-		for e := range f.All() {
+		for _, e := range f.All() {
 			n[e]++
 		}
 	}

@@ -69,6 +69,9 @@ func (r Recipe) fromConfig() (b *build.Build, err error) {
 
 // fillGaps adds to a fragment of a config what the machine's mitigations prove, since vendors backport them.
 func (r Recipe) fillGaps(config *kconfig.Config) {
+	if r.Machine == "" {
+		return
+	}
 	m, _ := machine.Parse(r.Machine) // whoever prices it reports what is wrong with it
 	for _, symbol := range m.Proves() {
 		if !config.Known(symbol) {

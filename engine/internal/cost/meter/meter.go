@@ -62,7 +62,7 @@ func (x *Execution) Cycles(step int, p *cost.Profile) (cycles float64) {
 	if x.Events[step] != cost.Free {
 		cycles = p.Prices[x.Events[step]].Cycles
 	}
-	for e := range x.Met(step).All() {
+	for _, e := range x.Met(step).All() {
 		cycles += p.Prices[e].Cycles
 	}
 	return cost.Round(cycles)

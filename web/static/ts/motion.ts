@@ -5,6 +5,12 @@ export const calm = matchMedia("(prefers-reduced-motion: reduce)");
 /** How long a module takes to slide to its new place, in ms. */
 const sliding = 200;
 
+interface Move {
+  item: HTMLElement;
+  from: DOMPoint;
+  to: DOMPoint;
+}
+
 const placeOf = (item: HTMLElement): DOMPoint => new DOMPoint(item.offsetLeft, item.offsetTop);
 
 /** Notes where each module is, and returns the function that slides it from there after a change. */
@@ -15,13 +21,26 @@ export function beforeSlide(root: Element): () => void {
     // Everything is measured before anything moves, so the page is laid out once.
     const shown = before.filter(({ item }) => item.offsetParent !== null);
     const moves = shown.map(({ item, from }) => ({ item, from, to: placeOf(item) }));
-    for (const { item, from, to } of moves) {
-      if (from.x === to.x && from.y === to.y) continue;
-      const translate = [`${from.x - to.x}px ${from.y - to.y}px`, "0 0"];
-      item.animate({ translate }, { duration: sliding, easing: "ease-out" });
-    }
+    slideAll(moves.filter(({ from, to }) => from.x !== to.x || from.y !== to.y));
   };
   return () => requestAnimationFrame(slide);
+}
+
+let lastMove = -Infinity;
+let slides: Animation[] = [];
+
+/** Moves that come faster than a slide ends, as from a held key, are made at once. Their slides would pile up. */
+function slideAll(moves: Move[]): void {
+  if (moves.length === 0) return;
+  const isHurried = performance.now() - lastMove < sliding;
+  lastMove = performance.now();
+  for (const slide of slides) slide.finish();
+  slides = isHurried ? [] : moves.map(slideOne);
+}
+
+function slideOne({ item, from, to }: Move): Animation {
+  const translate = [`${from.x - to.x}px ${from.y - to.y}px`, "0 0"];
+  return item.animate({ translate }, { duration: sliding, easing: "ease-out" });
 }
 
 /** Scrolls each listing, and never the page, to keep its current row and any wrong guess in view. */

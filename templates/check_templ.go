@@ -50,7 +50,7 @@ func check(m *view.Model, c figure.Check) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if m.PageHasPaste {
+			if m.Spare.Paste {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, " data-own")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -79,9 +79,9 @@ func check(m *view.Model, c figure.Check) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var2 string
-		templ_7745c5c3_Var2, templ_7745c5c3_Err = templ.JoinStringErrs(when(!m.PageHasPaste, inTextarea(m.Paste)))
+		templ_7745c5c3_Var2, templ_7745c5c3_Err = templ.JoinStringErrs(when(!m.Spare.Paste, inTextarea(m.Paste)))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `check.templ`, Line: 29, Col: 49}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `check.templ`, Line: 29, Col: 48}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var2))
 		if templ_7745c5c3_Err != nil {

@@ -40,8 +40,8 @@ func (p *printer) Command(c sheet.Command)       { p.add(snippet("", string(c)))
 func (p *printer) Chips(c sheet.Chips)           { p.add(chips(c)) }
 func (p *printer) Table(t sheet.Table)           { p.add(table(p.m, t)) }
 func (p *printer) Bars(b sheet.Bars)             { p.add(bars(p.m.ID, b)) }
-func (p *printer) Chart(c sheet.Chart)           { p.add(drawing(svg.Chart(c), p.m.PictureInSight)) }
-func (p *printer) Drawing(d sheet.Drawing)       { p.add(drawing(d.Figure, p.m.PictureInSight)) }
+func (p *printer) Chart(c sheet.Chart)           { p.add(drawing(svg.Chart(c), p.m.Spare.OtherWidths)) }
+func (p *printer) Drawing(d sheet.Drawing)       { p.add(drawing(d.Figure, p.m.Spare.OtherWidths)) }
 func (p *printer) Listing(l sheet.Listing)       { p.add(listing(l)) }
 func (p *printer) Beside(b sheet.Beside)         { p.add(beside(p.m, b)) }
 func (p *printer) Buttons(b sheet.Buttons)       { p.add(buttons(p.m, b)) }

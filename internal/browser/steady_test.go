@@ -51,6 +51,29 @@ func TestNothingMovesUnderThePointer(t *testing.T) {
 	}
 }
 
+// A row that leaves the page is laid out anew, and cannot glide.
+func TestOnlyTheRowThatMovesLeavesThePage(t *testing.T) {
+	b := newTab(t)
+	b.open("playground/#v=1&cmdline=lsm=landlock,yama,apparmor,tomoyo,bpf")
+	b.run(`(window.taken = new Set(), new MutationObserver(records => {
+		for (const row of records.flatMap(r => [...r.removedNodes])) taken.add(row.dataset.key);
+	}).observe($(".order ol"), {childList: true}))`)
+	b.set("[name=cmdline]", "lsm=yama,apparmor,tomoyo,bpf,landlock")
+	b.untilActive("lockdown,capability,yama,apparmor,tomoyo,bpf,landlock,ima,evm")
+	b.expect(`[...taken].join() == "landlock"`)
+}
+
+func TestSlidesDoNotPileUp(t *testing.T) {
+	b := newTab(t)
+	b.open("playground/#v=1&hook=file_ioctl")
+	b.run(`(window.most = 0, (function watch() {
+		most = Math.max(most, ...$$(".order li").map(row => row.getAnimations().length));
+		requestAnimationFrame(watch);
+	})())`)
+	b.run(reorderings + "(12)")
+	b.expect(`most == 1`)
+}
+
 func TestADoubleClickChangesOneThing(t *testing.T) {
 	b := newTab(t)
 	b.open("playground/")

@@ -142,7 +142,7 @@ func codeLane(m *view.Model, l lane.Lane) CodeLane {
 func Inside(m, panel *view.Model) *view.Model {
 	inside := *panel
 	inside.ID, inside.Site, inside.Drafts = m.ID, m.Site, m.Drafts
-	inside.PictureInSight = m.PictureInSight
+	inside.Spare = m.Spare
 	return &inside
 }
 

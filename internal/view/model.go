@@ -34,13 +34,18 @@ type Model struct {
 	Lack    error       // why there is nothing to show; the sheet then says that
 	InForce []Control   // fields for declared parameters, with the values that the engine used
 
-	InPlayground   bool    // it is the playground's open tab
-	PictureInSight float64 // the width for which the page shows its drawings, if it has said
-	PageHasBuild   bool    // only the command line has changed, so the page has the build's controls as they should be
-	PageHasPaste   bool    // the page's box already holds Paste, which may be megabytes
+	InPlayground bool  // it is the playground's open tab
+	Spare        Spare // of its HTML
 
 	isRebooted bool             // the edit that led to it was one of the scenario
 	refused    map[string]error // values that parse, but that the builder could not use; by field
+}
+
+// Spare is what the HTML may leave out when it updates a page. The zero value leaves out nothing.
+type Spare struct {
+	OtherWidths float64 // drawings at any width but this, which is the one in sight
+	Build       bool    // the build's controls, as only the command line has changed
+	Paste       bool    // the check view's text, which may be megabytes, as it was typed in that page
 }
 
 // Boot evaluates a state's scenario. The model is ready for edits, and has no figure yet.

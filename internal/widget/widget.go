@@ -2,6 +2,7 @@
 package widget
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -58,12 +59,11 @@ func Handle(req Request) (res Response) {
 		return Response{Error: err.Error()}
 	}
 	m, changed := applyAll(start, req.Edits, &res)
-	m.ID, m.Site, m.PictureInSight = req.ID, req.Site, req.Width
+	m.ID, m.Site = req.ID, req.Site
 	isUpdate := req.Shown && req.State != "" && len(req.Edits) > 0
-	m.PageHasBuild = isUpdate && len(start.Drafts) == 0 && !slices.ContainsFunc(req.Edits, changesMoreThanLine)
-	m.PageHasPaste = isUpdate && slices.ContainsFunc(req.Edits, func(e view.Edit) bool {
-		return e.Typed && e.Name == "paste" && e.Value == m.Paste
-	})
+	if isUpdate {
+		m.Spare = spare(req, start.State, m.State)
+	}
 
 	switch {
 	case req.Export != "":
@@ -80,7 +80,16 @@ func Handle(req Request) (res Response) {
 	return res
 }
 
-func changesMoreThanLine(e view.Edit) bool { return e.Name != "cmdline" }
+// spare works out what a page that shows one state need not be sent, to show the next.
+func spare(req Request, shown, next view.State) view.Spare {
+	changesMoreThanLine := func(e view.Edit) bool { return e.Name != "cmdline" }
+	typedPaste := func(e view.Edit) bool { return e.Typed && e.Name == "paste" && e.Value == next.Paste }
+	return view.Spare{
+		OtherWidths: req.Width,
+		Build:       len(shown.Drafts) == 0 && !slices.ContainsFunc(req.Edits, changesMoreThanLine),
+		Paste:       slices.ContainsFunc(req.Edits, typedPaste),
+	}
+}
 
 // open returns the model that a request starts from.
 func open(req Request, res *Response) (*view.Model, error) {
@@ -134,7 +143,7 @@ func applyAll(m *view.Model, edits []view.Edit, res *Response) (_ *view.Model, c
 
 // HTML renders a component.
 func HTML(c templ.Component) (string, error) {
-	var b strings.Builder
+	var b bytes.Buffer
 	err := c.Render(context.Background(), &b)
 	return b.String(), err
 }

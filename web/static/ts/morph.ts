@@ -13,6 +13,9 @@ function keyOf(node: Node): string {
   return node instanceof Element ? (node.getAttribute("data-key") ?? "") : "";
 }
 
+/** The engine sends only the key of an element that it knows to be unchanged. */
+const wasLeftOut = (node: Node): boolean => node instanceof Element && node.hasAttribute("data-same");
+
 /** A field that holds is being typed in, and keeps its text whatever the HTML says. */
 export function morph(root: Element, html: string, holds: (field: Field) => boolean): void {
   const template = document.createElement("template");
@@ -36,11 +39,15 @@ function matchChildren(parent: Element, wanted: ParentNode): void {
       continue;
     }
     const hasMoved = found !== next && keyOf(want) !== "";
-    if (hasMoved) {
-      parent.insertBefore(found, next);
-    } else {
+    if (!hasMoved) {
       removeBetween(next, found);
       next = found.nextSibling;
+    } else if (next && next.nextSibling === found) {
+      // A node that moves is laid out anew, so the one in the way moves, and not all that follow it.
+      parent.append(next);
+      next = found.nextSibling;
+    } else {
+      parent.insertBefore(found, next);
     }
     update(found, want);
   }
@@ -52,7 +59,8 @@ function findMatch(from: ChildNode | null, want: Node): ChildNode | null {
   const key = keyOf(want);
   let reach = key === "" ? unkeyedReach : Infinity;
   for (let node = from; node && reach > 0; node = node.nextSibling) {
-    if (node.nodeName === want.nodeName && keyOf(node) === key) return node;
+    const isSameKind = node.nodeName === want.nodeName || wasLeftOut(want);
+    if (isSameKind && keyOf(node) === key) return node;
     reach--;
   }
   return null;
@@ -75,8 +83,7 @@ function update(node: Node, want: Node): void {
     return;
   }
   const isTheScripts = want.matches(keptElements) && node.matches(keptElements);
-  const wasLeftOut = want.hasAttribute("data-same");
-  if (isTheScripts || wasLeftOut) return;
+  if (isTheScripts || wasLeftOut(want)) return;
   matchAttributes(node, want);
   // The script fills a datalist when its field is focused.
   if (!(node instanceof HTMLDataListElement)) matchChildren(node, want);

@@ -13,8 +13,8 @@ import (
 	"slices"
 
 	"github.com/lsmlab/lsmlab/internal/drawings"
-	"github.com/lsmlab/lsmlab/internal/sheet"
 	"github.com/lsmlab/lsmlab/internal/svg"
+	"github.com/lsmlab/lsmlab/internal/words"
 )
 
 // drawing sets a figure at each of its widths, with the controls of its clock if it has one.
@@ -273,7 +273,7 @@ func clockControls(c *drawings.Clock) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var15 string
-		templ_7745c5c3_Var15, templ_7745c5c3_Err = templ.JoinStringErrs(sheet.Whole(c.Still))
+		templ_7745c5c3_Var15, templ_7745c5c3_Err = templ.JoinStringErrs(words.Whole(c.Still))
 		if templ_7745c5c3_Err != nil {
 			return templ.Error{Err: templ_7745c5c3_Err, FileName: `drawing.templ`, Line: 49, Col: 49}
 		}

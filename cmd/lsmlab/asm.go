@@ -8,6 +8,7 @@ import (
 	"github.com/lsmlab/lsmlab/engine"
 	"github.com/lsmlab/lsmlab/internal/figure"
 	"github.com/lsmlab/lsmlab/internal/sheet"
+	"github.com/lsmlab/lsmlab/internal/words"
 )
 
 func setupAsm(c *cli, flags *flag.FlagSet) func([]string) error {
@@ -81,9 +82,9 @@ func (c *cli) printWrappers(s engine.Scenario, stage string) error {
 			"release": r.Kernel.Release, "catalog": r.Kernel.Catalog, "dispatch": r.Dispatch, "assumptions": r.Notes,
 		})
 	}
-	page := sheet.Sheet{Title: sheet.Plural(len(functions), "function") + ", " + stage + ", from the model"}
+	page := sheet.Sheet{Title: words.Plural(len(functions), "function") + ", " + stage + ", from the model"}
 	if isReal {
-		page.Title = sheet.Plural(len(functions), "function") + ", " + stage + ", from " + r.Kernel.Version
+		page.Title = words.Plural(len(functions), "function") + ", " + stage + ", from " + r.Kernel.Version
 	}
 	for _, w := range wrappers {
 		listing := hexDump(functions[w.Name].Bytes)

@@ -17,6 +17,7 @@ import (
 	"github.com/lsmlab/lsmlab/engine/calibrate"
 	"github.com/lsmlab/lsmlab/internal/sheet"
 	"github.com/lsmlab/lsmlab/internal/stopwatch"
+	"github.com/lsmlab/lsmlab/internal/words"
 )
 
 func setupCalibrate(c *cli, flags *flag.FlagSet) func([]string) error {
@@ -99,7 +100,7 @@ func (c *cli) progress() func(float64) {
 
 func calibrationSheet(r calibrate.Result, path string) sheet.Sheet {
 	p := r.Profile
-	s := sheet.Sheet{Title: p.Name + " at " + sheet.Number(p.GHz) + " GHz"}
+	s := sheet.Sheet{Title: p.Name + " at " + words.Number(p.GHz) + " GHz"}
 	s.Add(sheet.Para("The machine is " + cmp.Or(p.Machine, p.Like) + "."))
 
 	misses := sheet.Table{Columns: []sheet.Column{
@@ -108,7 +109,7 @@ func calibrationSheet(r calibrate.Result, path string) sheet.Sheet {
 	for i, a := range []calibrate.Accuracy{r.Accuracy, r.Cold} {
 		caches := []string{engine.Hot, engine.Cold}[i]
 		misses.Rows = append(misses.Rows,
-			[]sheet.Cell{{Text: caches}, {Text: sheet.Percent(a.MedianError)}, {Text: sheet.Percent(a.WorstError)}})
+			[]sheet.Cell{{Text: caches}, {Text: words.Percent(a.MedianError)}, {Text: words.Percent(a.WorstError)}})
 	}
 	method := fmt.Sprintf("Prices were fitted to %d sequences, and tried on %d others, which --json lists.",
 		r.Fitted, len(r.Trials))
@@ -116,7 +117,7 @@ func calibrationSheet(r calibrate.Result, path string) sheet.Sheet {
 
 	times := sheet.Table{Columns: []sheet.Column{{Title: "operation"}, {Title: "ns on this kernel", Number: true}}}
 	for _, name := range slices.Sorted(maps.Keys(p.Nanoseconds)) {
-		times.Rows = append(times.Rows, []sheet.Cell{{Text: name}, {Text: sheet.Number(p.Nanoseconds[name])}})
+		times.Rows = append(times.Rows, []sheet.Cell{{Text: name}, {Text: words.Number(p.Nanoseconds[name])}})
 	}
 	s.Add(times, sheet.Para("Use the profile with --cpu "+path+", or drop that file on the playground."))
 	return s

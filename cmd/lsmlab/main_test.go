@@ -19,8 +19,8 @@ import (
 	"github.com/lsmlab/lsmlab/internal/text"
 )
 
-// words splits a command at spaces outside single quotes.
-func words(command string) (args []string) {
+// split splits a command at spaces outside single quotes.
+func split(command string) (args []string) {
 	for i, part := range strings.Split(command, "'") {
 		if i%2 == 1 {
 			args = append(args, part)
@@ -33,7 +33,7 @@ func words(command string) (args []string) {
 
 func lsmlab(stdin, command string) (stdout, stderr string, status int) {
 	var out, errs strings.Builder
-	status = (&cli{stdin: strings.NewReader(stdin), stdout: &out, stderr: &errs}).main(words(command))
+	status = (&cli{stdin: strings.NewReader(stdin), stdout: &out, stderr: &errs}).main(split(command))
 	return out.String(), errs.String(), status
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/lsmlab/lsmlab/engine"
 	"github.com/lsmlab/lsmlab/internal/sheet"
+	"github.com/lsmlab/lsmlab/internal/words"
 )
 
 // details are the folds that follow an answer.
@@ -131,7 +132,7 @@ func sources(d engine.Diagnosis) []sheet.Block {
 	}
 	blocks = append(blocks, sheet.Heading("How the input was read"), read)
 	if d.Omitted > 0 {
-		blocks = append(blocks, sheet.Note("Read too, but not listed: "+sheet.Plural(d.Omitted, "more line")+"."))
+		blocks = append(blocks, sheet.Note("Read too, but not listed: "+words.Plural(d.Omitted, "more line")+"."))
 	}
 	return blocks
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/lsmlab/lsmlab/engine"
 	"github.com/lsmlab/lsmlab/internal/sheet"
+	"github.com/lsmlab/lsmlab/internal/words"
 )
 
 // Fleet counts the machines by what they need, and then gives each group its line, its warnings and its steps.
@@ -71,7 +72,7 @@ func fleetVerdict(f engine.Fleet) string {
 			unknown++
 		}
 	}
-	all := sheet.Plural(len(f.Machines), "machine")
+	all := words.Plural(len(f.Machines), "machine")
 	switch {
 	case failed == 1:
 		return "1 of " + all + " fails the check."

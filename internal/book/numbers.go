@@ -14,8 +14,8 @@ import (
 	"github.com/lsmlab/lsmlab/engine/aid"
 	"github.com/lsmlab/lsmlab/internal/drawings"
 	"github.com/lsmlab/lsmlab/internal/figure"
-	"github.com/lsmlab/lsmlab/internal/sheet"
 	"github.com/lsmlab/lsmlab/internal/view"
+	"github.com/lsmlab/lsmlab/internal/words"
 )
 
 // A number is written {{WHAT ARGUMENT… LINK}}, where the link, if there is one, gives the scenario.
@@ -103,9 +103,9 @@ func reportNumbers(r *engine.Report) map[string]string {
 	last := r.Lane().Code.Running[len(r.Lane().Code.Running)-1]
 	firstFill, lastFill := fillingSteps(r.Lane().Code.Patches)
 	return map[string]string{
-		"list":       sheet.Whole(list),
-		"static":     sheet.Whole(static),
-		"saving":     sheet.Whole(math.Round(list) - math.Round(static)), // so that a reader's subtraction agrees
+		"list":       words.Whole(list),
+		"static":     words.Whole(static),
+		"saving":     words.Whole(math.Round(list) - math.Round(static)), // so that a reader's subtraction agrees
 		"first-fill": strconv.Itoa(firstFill),
 		"last-fill":  strconv.Itoa(lastFill),
 		"catalogs":   strconv.Itoa(len(engine.Choices().Catalogs)),
@@ -176,7 +176,7 @@ func purposes() map[string]string {
 func priceNumbers(r *engine.Report) map[string]string {
 	prices := map[string]string{}
 	for _, t := range slices.Concat(r.List.Code.Cost.Terms, r.Static.Code.Cost.Terms) {
-		prices[strings.NewReplacer(", ", "-", " ", "-").Replace(t.Event)] = sheet.Whole(t.Price.Cycles)
+		prices[strings.NewReplacer(", ", "-", " ", "-").Replace(t.Event)] = words.Whole(t.Price.Cycles)
 	}
 	return prices
 }
@@ -188,17 +188,17 @@ func workloadNumbers(r *engine.Report, name string) (map[string]string, error) {
 	}
 	w := all[0]
 	percent := func(cycles float64) string {
-		return sheet.Whole(100*figure.Share(cycles, w.Nanoseconds, r.Mitigations.GHz)) + "%"
+		return words.Whole(100*figure.Share(cycles, w.Nanoseconds, r.Mitigations.GHz)) + "%"
 	}
 	return map[string]string{
 		"calls":        strconv.Itoa(figure.Calls(w)),
-		"list":         sheet.Whole(w.List.Cycles),
-		"static":       sheet.Whole(w.Static.Cycles),
+		"list":         words.Whole(w.List.Cycles),
+		"static":       words.Whole(w.Static.Cycles),
 		"list-share":   percent(w.List.Cycles),
 		"static-share": percent(w.Static.Cycles),
 		"saved":        percent(w.List.Cycles - w.Static.Cycles),
-		"time":         sheet.Whole(w.Nanoseconds) + " ns",
-		"idle-list":    sheet.Whole(w.IdleBPF.List.Cycles),
-		"idle-static":  sheet.Whole(w.IdleBPF.Static.Cycles),
+		"time":         words.Whole(w.Nanoseconds) + " ns",
+		"idle-list":    words.Whole(w.IdleBPF.List.Cycles),
+		"idle-static":  words.Whole(w.IdleBPF.Static.Cycles),
 	}, nil
 }

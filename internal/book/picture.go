@@ -36,6 +36,6 @@ func (w *writer) picture(out util.BufWriter, source []byte, n ast.Node, entering
 		return ast.WalkStop, w.errorf(line, "bad picture: %v", err)
 	}
 	data := "data:" + kind + ";base64," + base64.StdEncoding.EncodeToString(content)
-	_, err = out.WriteString(`<img src="` + data + `" alt="` + html.EscapeString(words(n, source)) + `">`)
+	_, err = out.WriteString(`<img src="` + data + `" alt="` + html.EscapeString(textIn(n, source)) + `">`)
 	return ast.WalkSkipChildren, err
 }

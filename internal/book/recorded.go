@@ -8,7 +8,7 @@ import (
 
 	"github.com/lsmlab/lsmlab/engine"
 	"github.com/lsmlab/lsmlab/internal/recorded"
-	"github.com/lsmlab/lsmlab/internal/sheet"
+	"github.com/lsmlab/lsmlab/internal/words"
 )
 
 // recordedNumbers counts the recorded boots, in all and as KERNEL-boots.
@@ -32,7 +32,7 @@ func recordedNumbers() map[string]string {
 	}
 	numbers := map[string]string{}
 	for name, n := range counts {
-		numbers[name] = sheet.Whole(float64(n))
+		numbers[name] = words.Whole(float64(n))
 	}
 	return numbers
 }
@@ -53,7 +53,7 @@ func fitNumbers(set string) (map[string]string, error) {
 	slices.Sort(misses)
 	return map[string]string{
 		"timings": strconv.Itoa(len(misses)),
-		"median":  sheet.Percent(misses[len(misses)/2]),
-		"worst":   sheet.Percent(misses[len(misses)-1]),
+		"median":  words.Percent(misses[len(misses)/2]),
+		"worst":   words.Percent(misses[len(misses)-1]),
 	}, nil
 }

@@ -30,20 +30,20 @@ func (c *Chapter) Definitions() map[string]string {
 
 func termID(term string) string { return strings.Join(strings.Fields(strings.ToLower(term)), "-") }
 
-// words returns the text in a node.
-func words(n ast.Node, source []byte) string {
+// textIn returns the text in a node.
+func textIn(n ast.Node, source []byte) string {
 	if text, ok := n.(*ast.Text); ok {
 		return string(text.Value(source))
 	}
 	var all string
 	for child := n.FirstChild(); child != nil; child = child.NextSibling() {
-		all += words(child, source)
+		all += textIn(child, source)
 	}
 	return all
 }
 
 func (w *writer) definedTerm(out util.BufWriter, source []byte, n ast.Node, entering bool) (ast.WalkStatus, error) {
-	id := w.Prefix + termID(words(n, source))
+	id := w.Prefix + termID(textIn(n, source))
 	return either(out, entering, `<dt id="`+html.EscapeString(id)+`">`, "</dt>\n")
 }
 

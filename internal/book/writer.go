@@ -106,7 +106,7 @@ const phoneLine = 32
 
 // codeSpan sets a module's name as its chip, and keeps other code on one line if it fits.
 func codeSpan(out util.BufWriter, source []byte, n ast.Node, entering bool) (ast.WalkStatus, error) {
-	code := words(n, source)
+	code := textIn(n, source)
 	markup := "<code>" + html.EscapeString(code) + "</code>"
 	if slices.Contains(modules, code) {
 		markup = `<span class="chip m-` + code + `">` + code + "</span>"
@@ -129,7 +129,7 @@ func (w *writer) link(out util.BufWriter, source []byte, n ast.Node, entering bo
 		return either(out, entering, `<span class="act" role="button" tabindex="0" `+data+`>`, "</span>")
 	}
 	if id, ok := strings.CutPrefix(target, "term:"); ok {
-		return w.term(out, n, words(n, source), id, entering)
+		return w.term(out, n, textIn(n, source), id, entering)
 	}
 	if !strings.HasPrefix(target, "https://") {
 		if !strings.HasPrefix(target, "/") {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/internal/words"
 )
 
 // callLength is the size of a direct call or jump: one byte that says which, and four of distance.
@@ -114,9 +115,9 @@ func (b closeUp) sentence() string {
 
 func bytesAway(bytes int) string {
 	if bytes < 0 {
-		return plural(-bytes, "byte") + " back"
+		return words.Plural(-bytes, "byte") + " back"
 	}
-	return plural(bytes, "byte") + " on"
+	return words.Plural(bytes, "byte") + " on"
 }
 
 func (b closeUp) draw(c *canvas) {

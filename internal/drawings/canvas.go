@@ -2,7 +2,6 @@ package drawings
 
 import (
 	"math"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 )
@@ -223,22 +222,4 @@ func (c *canvas) plaque(face, letters, lsm string, centre Point, width, height f
 	})
 	g.LSM = lsm
 	return g
-}
-
-func whole(n float64) string { return strconv.Itoa(int(math.Round(n))) }
-
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return strconv.Itoa(n) + " " + noun + "s"
-}
-
-// Listed joins names as a sentence does.
-func Listed(names []string) string {
-	last := len(names) - 1
-	if last < 1 {
-		return strings.Join(names, "")
-	}
-	return strings.Join(names[:last], ", ") + " and " + names[last]
 }

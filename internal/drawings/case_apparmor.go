@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/internal/words"
 )
 
 // queueClock is how many nanoseconds of the cores' life are drawn.
@@ -111,5 +112,5 @@ func (w crowd) draw(c *canvas, centre Point, radius float64) {
 	}
 	c.label("bold", middle, Point{centre.X, 10}, w.title+" per open")
 	c.label("bold", middle, centre.plus(0, radius+30), w.opens+" opens/s")
-	c.label("soft fine", middle, centre.plus(0, radius+50), plural(w.waiting, "core")+" waiting")
+	c.label("soft fine", middle, centre.plus(0, radius+50), words.Plural(w.waiting, "core")+" waiting")
 }

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/internal/words"
 )
 
 // Coil draws a list's laps as a coil that pulls out into a line of slots. Its clock is how far it has been pulled.
@@ -13,8 +14,8 @@ func Coil(r *engine.Report) Figure {
 		return apology(r.Verdict)
 	}
 	filled := len(r.List.Slots)
-	summary := "A loop that runs " + plural(filled, "time") + " opens out into a line of " +
-		plural(len(r.Static.Slots), "slot") + ", of which " + strconv.Itoa(filled) + " are filled."
+	summary := "A loop that runs " + words.Plural(filled, "time") + " opens out into a line of " +
+		words.Plural(len(r.Static.Slots), "slot") + ", of which " + strconv.Itoa(filled) + " are filled."
 	f := figure(summary, func(c *canvas) { coil(c, r.Static.Slots) })
 	f.Clock = &Clock{Verb: "Unroll", Unit: "%", End: unrolled, Still: unrolled, Rate: 35}
 	f.Clock.Frames = []float64{30, 60, unrolled}
@@ -91,8 +92,8 @@ func coil(c *canvas, slots []engine.Slot) {
 		emptySlots(c, slots, sidings)
 	})
 	caption := func(s Span, text string) { c.label("bold", middle, Point{centre, base + 28}, text).During = &s }
-	caption(Span{0, 8}, "One call instruction, used "+plural(filled, "time"))
+	caption(Span{0, 8}, "One call instruction, used "+words.Plural(filled, "time"))
 	caption(Span{8, slotsAppear}, "Each lap gets a call instruction of its own")
-	caption(Span{slotsAppear, forever}, plural(len(slots), "slot")+", one for each module that is built")
+	caption(Span{slotsAppear, forever}, words.Plural(len(slots), "slot")+", one for each module that is built")
 	c.height = base + 40
 }

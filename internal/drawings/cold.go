@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/internal/words"
 )
 
 // ColdCall draws where the time goes in a report whose caches are cold. Each design has a row for its instructions,
@@ -102,12 +103,12 @@ func (call coldCall) draw(c *canvas, end float64) {
 	start, pitch := c.either(0, 220), c.either(38, 24)
 	x := func(cycles float64) float64 { return start + (c.width-start-sumWidth)*cycles/end }
 	c.label("bold", left, Point{0, 10}, laneName(call.Lane))
-	c.label("bold", right, Point{c.width, 10}, "≈ "+whole(call.hot)+" cycles hot, "+whole(call.cold)+" cold")
+	c.label("bold", right, Point{c.width, 10}, "≈ "+words.Whole(call.hot)+" cycles hot, "+words.Whole(call.cold)+" cold")
 	y := c.either(42, 28)
 	for _, cause := range call.causes {
 		level := y + height/2
 		c.label("fine", left, Point{0, c.either(y-10, level)}, cause.name)
-		c.label("fine", right, Point{c.width, level}, whole(cause.cycles()))
+		c.label("fine", right, Point{c.width, level}, words.Whole(cause.cycles()))
 		c.stroke("hairline", line(x(0), level, x(call.cold), level))
 		var waiting Path
 		for _, s := range cause.stretches {
@@ -128,5 +129,5 @@ func (call coldCall) draw(c *canvas, end float64) {
 }
 
 func (call coldCall) summary() string {
-	return laneName(call.Lane) + ": about " + whole(call.hot) + " cycles hot, and " + whole(call.cold) + " cold."
+	return laneName(call.Lane) + ": about " + words.Whole(call.hot) + " cycles hot, and " + words.Whole(call.cold) + " cold."
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/internal/words"
 )
 
 // An Errand is one traced system call.
@@ -157,7 +158,7 @@ func (j journey) halt(c *canvas, h halt, at Point) (whole, asked Path) {
 }
 
 func (j journey) summary() string {
-	text := j.Written + " fires " + plural(j.fired, "hook")
+	text := j.Written + " fires " + words.Plural(j.fired, "hook")
 	if j.refused {
 		return text + ". At " + j.Hook.Name + ", " + j.trip.refuser() +
 			" refuses, and the program gets " + j.trip.Call.Value + "."

@@ -8,6 +8,7 @@ import (
 
 	"github.com/lsmlab/lsmlab/engine"
 	"github.com/lsmlab/lsmlab/engine/aid"
+	"github.com/lsmlab/lsmlab/internal/words"
 )
 
 // longestLine is how many names of a list are drawn.
@@ -166,7 +167,7 @@ func (l lineup) summary() string {
 	for _, m := range l.started {
 		started = append(started, m.Name)
 	}
-	text := "These start, in order: " + Listed(started) + "."
+	text := "These start, in order: " + words.And(started) + "."
 	for _, m := range l.Modules {
 		if m.Built && !m.Starts {
 			text += " " + m.Name + " does not: " + m.Reason + "."

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/internal/words"
 )
 
 // Stacks draws the stack in memory beside the CPU's own stack of guesses, through the instructions that lead to a
@@ -86,7 +87,7 @@ func (s stacks) sentence() string {
 	step := s.steps[s.now]
 	switch word := mnemonic(step); {
 	case s.returning():
-		return "The ret is guessed to go to the trap, where the CPU can do no harm. About " + whole(step.Cycles) +
+		return "The ret is guessed to go to the trap, where the CPU can do no harm. About " + words.Whole(step.Cycles) +
 			" cycles later it reads the real address, and starts again."
 	case s.now == 0 && word == "call":
 		return "The hook calls the thunk. Like every call, this pushes the way back onto both stacks."

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/internal/words"
 )
 
 // TrackOptions say what a track shows besides the rails.
@@ -187,7 +188,7 @@ func waits(c *canvas, trip *trip, l layout, motion *Motion) {
 			if w.guessed && w.place == beforeCallback {
 				guessNote(c, spur.end)
 			}
-			text := "waits " + whole(w.To-w.From)
+			text := "waits " + words.Whole(w.To-w.From)
 			if !c.narrow() {
 				text += " cycles"
 			}
@@ -251,20 +252,20 @@ func (t track) summary() string {
 		for _, v := range trip.visits {
 			name := trip.Slots[v.slot].LSM
 			if trip.hasPrograms(v.slot) {
-				name += " (with " + plural(len(trip.programs), "program") + ")"
+				name += " (with " + words.Plural(len(trip.programs), "program") + ")"
 			}
 			names = append(names, name)
 		}
 		asked := "no module is asked"
 		if len(names) > 0 {
-			asked = "it goes to " + Listed(names)
+			asked = "it goes to " + words.And(names)
 		}
 		text += " " + laneName(trip.Lane) + ": " + asked + "; " + trip.outcome(t.Hook)
 		if trip.timed {
-			text += ", after about " + whole(trip.total) + " cycles"
+			text += ", after about " + words.Whole(trip.total) + " cycles"
 		}
 		if len(trip.waits) > 0 {
-			text += ", " + whole(trip.waited()) + " of them in " + plural(len(trip.waits), "wait")
+			text += ", " + words.Whole(trip.waited()) + " of them in " + words.Plural(len(trip.waits), "wait")
 		}
 		text += "."
 	}

@@ -1,6 +1,9 @@
 package drawings
 
-import "github.com/lsmlab/lsmlab/engine"
+import (
+	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/internal/words"
+)
 
 // bars lays each lane's cycles on one scale: a module's hue while the call is with it, and hatching while it waits.
 func (t track) bars(c *canvas) {
@@ -13,7 +16,7 @@ func (t track) bars(c *canvas) {
 	x := func(cycles float64) float64 { return start + room*cycles/most }
 	for row, trip := range t.trips {
 		y := 4 + float64(row)*pitch
-		name, amount := "List", "≈ "+whole(trip.total)
+		name, amount := "List", "≈ "+words.Whole(trip.total)
 		if trip.Dispatch == engine.Static {
 			name = "Static"
 		}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/internal/words"
 )
 
 // A station is where a slot's module stands, with any BPF programs coupled behind it.
@@ -35,7 +36,7 @@ func (t *trip) programsLabel(c *canvas) string {
 	case c.narrow():
 		return "prog ×" + strconv.Itoa(n)
 	default:
-		return plural(n, "program")
+		return words.Plural(n, "program")
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/internal/words"
 )
 
 // A siding is one slot on the straight line.
@@ -162,7 +163,7 @@ func emptySlots(c *canvas, slots []engine.Slot, sidings []siding) {
 		return
 	}
 	first, last := places[0], places[len(places)-1]
-	text := plural(len(places), "empty slot")
+	text := words.Plural(len(places), "empty slot")
 	room := c.width - first.X
 	if TextWidth("fine", text) > room {
 		text = strconv.Itoa(len(places)) + " empty"

@@ -2,10 +2,11 @@ package figure
 
 import (
 	"github.com/lsmlab/lsmlab/internal/sheet"
+	"github.com/lsmlab/lsmlab/internal/words"
 )
 
 func (c caseView) apparmor() []sheet.Block {
-	cores := sheet.Plural(int(c.Result("cores").Value), "core")
+	cores := words.Plural(int(c.Result("cores").Value), "core")
 	finding := c.say("On " + cores + ", skipping the reference takes {before} opens per second to {after}, " +
 		"a gain of {after-gain}. Static calls alone gain {static-gain}.")
 	if c.Param("show") == "bars" {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/lsmlab/lsmlab/engine"
 	"github.com/lsmlab/lsmlab/internal/sheet"
+	"github.com/lsmlab/lsmlab/internal/words"
 )
 
 func (c caseView) seccomp() []sheet.Block {
@@ -30,7 +31,7 @@ func (c caseView) seccomp() []sheet.Block {
 func (c caseView) filterBars(suffix, sign string) (bars []sheet.Bar) {
 	for _, form := range []string{"chain", "tree", "tail-call", "bitmap"} {
 		b := c.bar(strings.ReplaceAll(form, "-", " "), form+suffix)
-		b.Text = sign + sheet.Whole(b.Value)
+		b.Text = sign + words.Whole(b.Value)
 		bars = append(bars, b)
 	}
 	bars[0].Style = sheet.Hatched

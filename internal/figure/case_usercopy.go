@@ -5,6 +5,7 @@ import (
 
 	"github.com/lsmlab/lsmlab/engine"
 	"github.com/lsmlab/lsmlab/internal/sheet"
+	"github.com/lsmlab/lsmlab/internal/words"
 )
 
 func (c caseView) usercopy() []sheet.Block {
@@ -16,7 +17,7 @@ func (c caseView) usercopy() []sheet.Block {
 	}
 	loss := c.bar("UDP receive", "published-loss-low")
 	loss.Low, loss.High = loss.Value, c.Result("published-loss-high").Value
-	loss.Text = sheet.Range(loss.Low, loss.High) + "%"
+	loss.Text = words.Range(loss.Low, loss.High) + "%"
 	added := caseGroup("Cycles added to a copy", "model on "+c.CPU, c.floor(),
 		c.bar("off in callee", "off-callee"), c.bar("off in caller", "off-caller"), c.bar("not built", "not-built"))
 	lost := caseGroup("Throughput lost to the checks", "published", loss)

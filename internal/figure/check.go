@@ -10,6 +10,7 @@ import (
 	"github.com/lsmlab/lsmlab/internal/answer"
 	"github.com/lsmlab/lsmlab/internal/sheet"
 	"github.com/lsmlab/lsmlab/internal/view"
+	"github.com/lsmlab/lsmlab/internal/words"
 )
 
 var check = &view.View{
@@ -94,7 +95,7 @@ func buildCheck(m *view.Model) error {
 	switch {
 	case err != nil:
 		m.Sheet = sheet.Sheet{Title: "There is no answer to this."}
-		m.Sheet.Add(sheet.Para(view.Sentenced(err)))
+		m.Sheet.Add(sheet.Para(words.Sentence(err)))
 	case d != nil:
 		m.Sheet, m.Data, c.HasAnswer = machineSheet(m.State, *d, c.Opened), d, true
 	case fleet != nil:

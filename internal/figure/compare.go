@@ -9,6 +9,7 @@ import (
 	"github.com/lsmlab/lsmlab/engine"
 	"github.com/lsmlab/lsmlab/internal/sheet"
 	"github.com/lsmlab/lsmlab/internal/view"
+	"github.com/lsmlab/lsmlab/internal/words"
 )
 
 // compare says how two kernels differ. B is the state's own scenario, and A is a link.
@@ -69,7 +70,7 @@ func buildCompare(m *view.Model) error {
 	}
 	if damage != nil {
 		m.Refuse(view.FirstParam.Name, damage)
-		m.Sheet.Blocks = slices.Insert(m.Sheet.Blocks, 0, sheet.Block(sheet.Remark(view.Sentenced(damage))))
+		m.Sheet.Blocks = slices.Insert(m.Sheet.Blocks, 0, sheet.Block(sheet.Remark(words.Sentence(damage))))
 	}
 	return nil
 }

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine"
-	"github.com/lsmlab/lsmlab/internal/drawings"
 	"github.com/lsmlab/lsmlab/internal/sheet"
 	"github.com/lsmlab/lsmlab/internal/view"
+	"github.com/lsmlab/lsmlab/internal/words"
 )
 
 // SideNames are what a comparison calls its two kernels.
@@ -34,7 +34,7 @@ func CountsInWords(name string, seconds float64) string {
 	if seconds == 0 {
 		return name
 	}
-	return name + ", over " + inSeconds(seconds)
+	return name + ", over " + words.Seconds(seconds)
 }
 
 // A Comparison is a question with its answer.
@@ -92,7 +92,7 @@ func diffVerdict(d *engine.Difference) string {
 	var clauses []string
 	say := func(verb string, names []string) {
 		if len(names) > 0 {
-			clauses = append(clauses, verb+" "+few(names))
+			clauses = append(clauses, verb+" "+words.Few(3, names))
 		}
 	}
 	say("loses", d.Lost)
@@ -124,15 +124,6 @@ func diffVerdict(d *engine.Difference) string {
 	return "B behaves as A does, and differs only in details."
 }
 
-// few writes a list for a sentence, and cuts a long one short.
-func few(names []string) string {
-	const most = 3
-	if len(names) > most+1 {
-		names = append(slices.Clone(names[:most]), strconv.Itoa(len(names)-most)+" more")
-	}
-	return drawings.Listed(names)
-}
-
 // counted gives "the hook knock" or "34 hooks", or nothing.
 func counted(names []string, noun string) []string {
 	switch len(names) {
@@ -141,7 +132,7 @@ func counted(names []string, noun string) []string {
 	case 1:
 		return []string{"the " + noun + " " + names[0]}
 	}
-	return []string{sheet.Plural(len(names), noun)}
+	return []string{words.Plural(len(names), noun)}
 }
 
 // severities counts the errors and the warnings.
@@ -152,7 +143,7 @@ func severities(findings []engine.Finding, adjective string) (counts []string) {
 	}
 	for _, severity := range []string{"error", "warning"} {
 		if tally[severity] > 0 {
-			counts = append(counts, sheet.Plural(tally[severity], adjective+severity))
+			counts = append(counts, words.Plural(tally[severity], adjective+severity))
 		}
 	}
 	return counts

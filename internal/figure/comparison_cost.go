@@ -10,6 +10,7 @@ import (
 
 	"github.com/lsmlab/lsmlab/engine"
 	"github.com/lsmlab/lsmlab/internal/sheet"
+	"github.com/lsmlab/lsmlab/internal/words"
 )
 
 // chosen returns the machines that a comparison was asked about.
@@ -18,7 +19,7 @@ func chosen(d *engine.Difference) []engine.CPUChange {
 }
 
 // subject returns what is priced, as its name and in words: the user's workload, or else one operation.
-func (c *Comparison) subject() (name, words string) {
+func (c *Comparison) subject() (name, phrase string) {
 	if c.Counts != nil {
 		return measured, "this workload"
 	}
@@ -37,7 +38,7 @@ func (c *Comparison) costBlocks() []sheet.Block {
 func (c *Comparison) costNotes() (notes []string) {
 	d := &c.Diff
 	if len(d.Unpriced) > 0 {
-		notes = append(notes, "The hooks of "+few(d.Unpriced)+" are unknown, so those counts are left out.")
+		notes = append(notes, "The hooks of "+words.Few(3, d.Unpriced)+" are unknown, so those counts are left out.")
 	}
 	if len(d.Costs) == 0 {
 		return notes
@@ -73,7 +74,7 @@ func telling(d *engine.Difference) string {
 }
 
 func (c *Comparison) machineBlocks() []sheet.Block {
-	name, words := c.subject()
+	name, subject := c.subject()
 	var rows []engine.CostChange
 	for _, cpu := range chosen(&c.Diff) {
 		row := cpu.Counts
@@ -87,11 +88,11 @@ func (c *Comparison) machineBlocks() []sheet.Block {
 	if c.Seconds != 0 {
 		t.Columns = append(t.Columns, sheet.Column{Title: "of a core", Number: true})
 		for i, row := range rows {
-			share := signed(row.Nanoseconds, finePercent(math.Abs(c.share(row))))
+			share := words.Signed(row.Nanoseconds, words.FinePercent(math.Abs(c.share(row))))
 			t.Rows[i] = append(t.Rows[i], sheet.Cell{Text: share})
 		}
 	}
-	lead := "Cycles of dispatch in " + words + u.plural()
+	lead := "Cycles of dispatch in " + subject + u.Plural()
 	if caches := c.Diff.Sides[0].Report.Scenario.Caches; caches == c.Diff.Sides[1].Report.Scenario.Caches {
 		lead += ", with " + caches + " caches"
 	}
@@ -110,7 +111,7 @@ func onMachine(row engine.CostChange, cpu engine.CPUChange) engine.CostChange {
 	return row
 }
 
-func machinesTable(rows []engine.CostChange) (sheet.Table, unit) {
+func machinesTable(rows []engine.CostChange) (sheet.Table, words.Unit) {
 	t, u := changesTable("machine", rows)
 	for i, row := range rows {
 		t.Rows[i][0].Detail = row.Basis
@@ -124,23 +125,23 @@ func (c *Comparison) share(change engine.CostChange) float64 {
 }
 
 // changesTable writes every figure in one unit, with its range.
-func changesTable(kind string, rows []engine.CostChange) (sheet.Table, unit) {
+func changesTable(kind string, rows []engine.CostChange) (sheet.Table, words.Unit) {
 	least := math.Inf(1)
 	for _, row := range rows {
 		least = min(least, max(row.Estimates[0].Cycles, row.Estimates[1].Cycles))
 	}
-	u := unitFor(least / 10) // so that a change of a thousandth still shows
+	u := words.UnitFor(least / 10) // so that a change of a thousandth still shows
 	side := func(e engine.Estimate) sheet.Cell {
 		if e.High == 0 {
 			return sheet.Cell{Text: "0"}
 		}
-		return sheet.Cell{Text: u.count(e.Cycles), Detail: u.count(e.Low) + "–" + u.count(e.High)}
+		return sheet.Cell{Text: u.Count(e.Cycles), Detail: u.Count(e.Low) + "–" + u.Count(e.High)}
 	}
 	t := sheet.Table{Columns: sheet.Columns(kind, "#A", "#B", "#change")}
 	for _, row := range rows {
-		change := sheet.Cell{Text: u.signed(row.Cycles)}
+		change := sheet.Cell{Text: u.Signed(row.Cycles)}
 		if row.Low != row.High {
-			change.Detail = u.signed(row.Low) + " to " + u.signed(row.High)
+			change.Detail = u.Signed(row.Low) + " to " + u.Signed(row.High)
 		}
 		t.Add(sheet.Cell{Text: row.Name}, side(row.Estimates[0]), side(row.Estimates[1]), change)
 	}
@@ -148,9 +149,9 @@ func changesTable(kind string, rows []engine.CostChange) (sheet.Table, unit) {
 }
 
 func (c *Comparison) callBlocks() []sheet.Block {
-	name, words := c.subject()
+	name, subject := c.subject()
 	t := callsTable(SideNames[:], c.Diff.Sides[0].Calls[name], c.Diff.Sides[1].Calls[name])
-	return []sheet.Block{sheet.Para("Calls that dispatch makes in " + words + ":"), t}
+	return []sheet.Block{sheet.Para("Calls that dispatch makes in " + subject + ":"), t}
 }
 
 // untracedBlocks name the hooks that no total can include, and price one call of that which changes most.
@@ -158,7 +159,7 @@ func untracedBlocks(d *engine.Difference) []sheet.Block {
 	if len(d.Untraced) == 0 {
 		return nil
 	}
-	unknown := "How often a hook fires is unknown until it is traced, so no total includes " + few(d.Untraced) + "."
+	unknown := "How often a hook fires is unknown until it is traced, so no total includes " + words.Few(3, d.Untraced) + "."
 	machines := chosen(d)
 	if len(machines) == 0 {
 		return []sheet.Block{sheet.Para(unknown)}
@@ -197,7 +198,7 @@ func (c *Comparison) countsSentence() string {
 	case isUnknown:
 		return "Nothing that was counted is known to fire a hook, so the change is unknown."
 	case change.Cycles == 0 && len(d.Untraced) > 0:
-		return "The change is unknown, since the counts do not cover " + few(d.Untraced) + "."
+		return "The change is unknown, since the counts do not cover " + words.Few(3, d.Untraced) + "."
 	case change.Cycles == 0:
 		return "On " + cpu.Title + ", dispatch costs this workload the same in both."
 	}
@@ -205,12 +206,12 @@ func (c *Comparison) countsSentence() string {
 	if change.Cycles < 0 {
 		direction = "fewer"
 	}
-	u := unitFor(max(-change.Low, change.High))
-	span := u.signed(change.Low) + " to " + u.signed(change.High)
+	u := words.UnitFor(max(-change.Low, change.High))
+	span := u.Signed(change.Low) + " to " + u.Signed(change.High)
 	text := fmt.Sprintf("On %s, B spends about %s %s cycles on dispatch for this workload (%s%s; %s prices)",
-		cpu.Title, roughly(math.Abs(change.Cycles)), direction, span, u.name, change.Basis)
+		cpu.Title, words.Roughly(math.Abs(change.Cycles)), direction, span, u.Name, change.Basis)
 	if c.Seconds != 0 {
-		text += ", which is " + finePercent(math.Abs(c.share(change))) + " of one core"
+		text += ", which is " + words.FinePercent(math.Abs(c.share(change))) + " of one core"
 	}
 	if change.Low < 0 && change.High > 0 {
 		text += ". That range includes zero, so even the direction is uncertain"

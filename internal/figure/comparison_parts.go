@@ -9,6 +9,7 @@ import (
 
 	"github.com/lsmlab/lsmlab/engine"
 	"github.com/lsmlab/lsmlab/internal/sheet"
+	"github.com/lsmlab/lsmlab/internal/words"
 )
 
 // behaviourBlocks show what B does that A does not. Each is left out if it has nothing to say.
@@ -102,7 +103,7 @@ func resultsSentence(d *engine.Difference) string {
 	if len(d.ResultsChanged) == 0 {
 		return ""
 	}
-	return "Because of " + strings.Join(causes, ", or ") + ", the result differs on " + few(d.ResultsChanged) + "."
+	return "Because of " + strings.Join(causes, ", or ") + ", the result differs on " + words.Few(3, d.ResultsChanged) + "."
 }
 
 func callbackBlocks(d *engine.Difference) []sheet.Block {
@@ -122,7 +123,7 @@ func callbackBlocks(d *engine.Difference) []sheet.Block {
 	t := sheet.Table{Columns: sheet.Columns("callbacks of", "#added", "#removed", "on")}
 	for _, module := range slices.Sorted(maps.Keys(hooks)) {
 		added, removed := hooks[module][0], hooks[module][1]
-		on := sheet.Cell{Text: few(slices.Concat(added, removed))}
+		on := sheet.Cell{Text: words.Few(3, slices.Concat(added, removed))}
 		t.Add(sheet.Cell{Modules: []string{module}}, whole(float64(len(added))), whole(float64(len(removed))), on)
 	}
 	if len(t.Rows) > 0 {
@@ -149,7 +150,7 @@ func sizeBlocks(d *engine.Difference) []sheet.Block {
 func sizeTable(titles [2]string, slots [2]int, sizes [2]engine.Size) sheet.Table {
 	t := sheet.Table{Columns: sheet.Columns("what", "#"+titles[0], "#"+titles[1], "#change")}
 	row := func(what string, was, now int) {
-		change := signed(float64(now-was), sheet.Whole(math.Abs(float64(now-was))))
+		change := words.Signed(float64(now-was), words.Whole(math.Abs(float64(now-was))))
 		t.Add(sheet.Cell{Text: what}, whole(float64(was)), whole(float64(now)), sheet.Cell{Text: change})
 	}
 	if slots != [2]int{} {

@@ -7,6 +7,7 @@ import (
 	"github.com/lsmlab/lsmlab/internal/lane"
 	"github.com/lsmlab/lsmlab/internal/sheet"
 	"github.com/lsmlab/lsmlab/internal/view"
+	"github.com/lsmlab/lsmlab/internal/words"
 )
 
 var cost = &view.View{
@@ -88,10 +89,10 @@ func sum(l *engine.Lane) []sheet.Block {
 				continue
 			}
 			price, count := term.Price, float64(term.Count)
-			span := sheet.Cell{Text: sheet.Number(price.Low) + "–" + sheet.Number(price.High) + " each"}
+			span := sheet.Cell{Text: words.Number(price.Low) + "–" + words.Number(price.High) + " each"}
 			t.Add(sheet.Cell{Text: term.Event}, whole(count), number(price.Cycles), number(count*price.Cycles), span)
 		}
-		span := sheet.Cell{Text: sheet.Range(c.Low, c.High)}
+		span := sheet.Cell{Text: words.Range(c.Low, c.High)}
 		t.Add(sheet.Cell{Text: "Total, " + caches}, sheet.Cell{}, sheet.Cell{}, number(c.Cycles), span)
 	}
 	return []sheet.Block{sheet.Heading(lane.Title(l)), t}

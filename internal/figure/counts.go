@@ -7,6 +7,7 @@ import (
 
 	"github.com/lsmlab/lsmlab/engine"
 	"github.com/lsmlab/lsmlab/internal/sheet"
+	"github.com/lsmlab/lsmlab/internal/words"
 )
 
 // dearest is how many hooks the sheet lists. The JSON has them all, and the system calls too.
@@ -47,13 +48,13 @@ func CountsSheet(r *engine.Report, c engine.CountsCost, seconds float64) sheet.S
 
 func countsSentence(r *engine.Report, c engine.CountsCost, seconds float64) string {
 	e, ghz := c.In(r.Dispatch), r.Mitigations.GHz
-	milliseconds := func(cycles float64) string { return fine(cycles/ghz/1e6, 3) }
+	milliseconds := func(cycles float64) string { return words.Fine(cycles/ghz/1e6, 3) }
 	text := "With " + designName(r.Dispatch) + " and " + r.Scenario.Caches + " caches, calling the security modules " +
-		"takes about " + milliseconds(e.Cycles) + " ms at " + sheet.Number(ghz) + " GHz (" +
+		"takes about " + milliseconds(e.Cycles) + " ms at " + words.Number(ghz) + " GHz (" +
 		milliseconds(e.Low) + " to " + milliseconds(e.High) + "; " + e.Basis + " prices)."
 	if seconds != 0 {
-		share := func(cycles float64) string { return finePercent(Share(cycles, seconds*1e9, ghz)) }
-		text += " Over " + inSeconds(seconds) + " that is " + share(e.Cycles) +
+		share := func(cycles float64) string { return words.FinePercent(Share(cycles, seconds*1e9, ghz)) }
+		text += " Over " + words.Seconds(seconds) + " that is " + share(e.Cycles) +
 			" of one core (" + share(e.Low) + " to " + share(e.High) + ")."
 	}
 	return text + " Real work lies between hot and cold."
@@ -67,14 +68,14 @@ func countsBars(c engine.CountsCost) (bars sheet.Bars) {
 	}
 	for i := range bars.Rows {
 		b := &bars.Rows[i]
-		b.Text = "≈ " + roughly(b.Value) + " (" + roughSpan(b.Low, b.High) + ")"
+		b.Text = "≈ " + words.Roughly(b.Value) + " (" + words.RoughSpan(b.Low, b.High) + ")"
 	}
 	return bars
 }
 
 func idleSentence(r *engine.Report, c engine.CountsCost) string {
 	e := c.IdleBPF.In(r.Dispatch)
-	cycles := "about " + roughly(e.Cycles) + " cycles (" + roughSpan(e.Low, e.High) + ")"
+	cycles := "about " + words.Roughly(e.Cycles) + " cycles (" + words.RoughSpan(e.Low, e.High) + ")"
 	if slices.Contains(r.Active, "bpf") && r.Scenario.BPFKeys == "always" {
 		return "Of the " + r.Scenario.Caches + " total, bpf's idle stubs take " + cycles + "."
 	}
@@ -97,9 +98,9 @@ func callsTable(titles []string, kernels ...engine.Calls) sheet.Table {
 // amountCell gives a range for what is only a guess.
 func amountCell(a engine.Amount) sheet.Cell {
 	if a.Least == a.Most {
-		return sheet.Cell{Text: roughly(a.Mean)}
+		return sheet.Cell{Text: words.Roughly(a.Mean)}
 	}
-	return sheet.Cell{Text: roughSpan(a.Least, a.Most)}
+	return sheet.Cell{Text: words.RoughSpan(a.Least, a.Most)}
 }
 
 // hookCosts lists the dearest hooks. It sets apart those that only some of a system call's traces have,
@@ -120,15 +121,15 @@ func hookCosts(r *engine.Report, c engine.CountsCost) []sheet.Block {
 			guessed = append(guessed, hook.Name)
 			guessedShare += share
 		case len(t.Rows) < dearest:
-			ofAll := sheet.Cell{Text: sheet.Percent(share)}
-			t.Add(hookCell(r, hook.Name), calls, sheet.Cell{Text: roughly(cycles)}, ofAll)
+			ofAll := sheet.Cell{Text: words.Percent(share)}
+			t.Add(hookCell(r, hook.Name), calls, sheet.Cell{Text: words.Roughly(cycles)}, ofAll)
 		}
 	}
 	if guessed == nil {
 		return []sheet.Block{t}
 	}
 	return []sheet.Block{t, para("Whether %s fired at all depends on what the calls were made on, which the counts "+
-		"do not say. That guess is %s of the total.", few(guessed), sheet.Percent(guessedShare))}
+		"do not say. That guess is %s of the total.", words.Few(3, guessed), words.Percent(guessedShare))}
 }
 
 func unpricedSentence(c engine.CountsCost) string {
@@ -139,7 +140,7 @@ func unpricedSentence(c engine.CountsCost) string {
 	case c.OfHooks:
 		why = " are of functions that call no hook of this release: "
 	}
-	return sheet.Whole(c.UnpricedCalls) + " calls" + why + strings.Join(c.Unpriced, ", ") + "."
+	return words.Whole(c.UnpricedCalls) + " calls" + why + strings.Join(c.Unpriced, ", ") + "."
 }
 
 const policyNotCounted = "Only dispatch is estimated. What policies and BPF programs then do is not counted, " +

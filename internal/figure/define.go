@@ -10,6 +10,7 @@ import (
 	"github.com/lsmlab/lsmlab/internal/drawings"
 	"github.com/lsmlab/lsmlab/internal/sheet"
 	"github.com/lsmlab/lsmlab/internal/view"
+	"github.com/lsmlab/lsmlab/internal/words"
 )
 
 // define is the editor of definitions, and beside it what its text does.
@@ -36,7 +37,7 @@ func buildDefine(m *view.Model) error {
 	case len(m.Aside.Define) > 0:
 		effect = append(effect, sheet.Remark("These definitions do not fit this kernel, so they are set aside."))
 	case err != nil:
-		effect = append(effect, sheet.Remark(view.Sentenced(err)))
+		effect = append(effect, sheet.Remark(words.Sentence(err)))
 	case d.report == nil:
 		effect = append(effect, sheet.Note("Write LSM_HOOK, DEFINE_LSM or LSM_HOOK_INIT, or paste a patch."))
 	default:
@@ -116,7 +117,7 @@ func (d defined) effect(isInForce bool) []sheet.Block {
 		}
 		blocks = append(blocks, callers)
 	}
-	taken := sheet.Fold{Title: "What was taken from the text: " + sheet.Plural(len(d.read.Taken), "definition")}
+	taken := sheet.Fold{Title: "What was taken from the text: " + words.Plural(len(d.read.Taken), "definition")}
 	taken.Blocks = []sheet.Block{d.taken()}
 	return append(blocks, taken, sheet.Note(d.read.PassedOver))
 }
@@ -211,7 +212,7 @@ func (d defined) sizeNotes() []string {
 		return notes
 	}
 	h := d.after.Hooks[i]
-	own := h.Name + " alone takes " + sheet.Whole(float64(h.List.Total())) + " bytes as a list, and " +
-		sheet.Whole(float64(h.Static.Total())) + " with static calls."
+	own := h.Name + " alone takes " + words.Whole(float64(h.List.Total())) + " bytes as a list, and " +
+		words.Whole(float64(h.Static.Total())) + " with static calls."
 	return append([]string{own}, notes...)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/lsmlab/lsmlab/internal/lane"
 	"github.com/lsmlab/lsmlab/internal/sheet"
 	"github.com/lsmlab/lsmlab/internal/view"
+	"github.com/lsmlab/lsmlab/internal/words"
 )
 
 var footprint = &view.View{
@@ -29,7 +30,7 @@ func FootprintSheet(r *engine.Report, f engine.Sizes) sheet.Sheet {
 	s := sheet.Sheet{Title: "The bytes that dispatch takes in " + kernelTitle(r)}
 	t := sheet.Table{Columns: sheet.Columns("bytes", "#code", "#keys", "#tables", "#in all")}
 	row := func(what string, size engine.Size) { t.Rows = append(t.Rows, sizeRow(what, size)) }
-	all := sheet.Plural(len(f.Hooks), "hook")
+	all := words.Plural(len(f.Hooks), "hook")
 	row(all+", lists", f.List)
 	row(all+", static calls", f.Static)
 	i := slices.IndexFunc(f.Hooks, func(h engine.HookSize) bool { return h.Name == r.Hook.Name })
@@ -54,8 +55,8 @@ func sizeRow(what string, size engine.Size) []sheet.Cell {
 
 func oneMoreModule(f engine.Sizes) string {
 	return "With static calls, building one more module takes every hook from " +
-		sheet.Plural(f.Slots, "slot") + " to " + strconv.Itoa(f.Slots+1) + ". That costs " +
-		sheet.Whole(float64(f.OneMore.Total())) +
+		words.Plural(f.Slots, "slot") + " to " + strconv.Itoa(f.Slots+1) + ". That costs " +
+		words.Whole(float64(f.OneMore.Total())) +
 		" bytes, whether or not the module ever starts. With lists it costs only its own registrations."
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/lsmlab/lsmlab/engine/aid"
 	"github.com/lsmlab/lsmlab/internal/sheet"
 	"github.com/lsmlab/lsmlab/internal/view"
+	"github.com/lsmlab/lsmlab/internal/words"
 )
 
 var hooks = &view.View{
@@ -59,13 +60,13 @@ type HookSearch struct {
 // FindHooks searches a kernel's hooks, and orders them by one of Sorts. It finds those whose name or running modules
 // contain every word of the query. If there are none, it finds those that aid.SearchHooks does.
 func FindHooks(r *engine.Report, all []engine.HookCost, query, sort string) HookSearch {
-	words := strings.Fields(strings.ToLower(query))
+	terms := strings.Fields(strings.ToLower(query))
 	isNamed := func(h engine.HookCost) bool {
 		text := h.Name + " " + strings.Join(h.Modules, " ")
-		return !slices.ContainsFunc(words, func(w string) bool { return !strings.Contains(text, w) })
+		return !slices.ContainsFunc(terms, func(w string) bool { return !strings.Contains(text, w) })
 	}
 	s := HookSearch{Found: slices.DeleteFunc(slices.Clone(all), func(h engine.HookCost) bool { return !isNamed(h) })}
-	if len(words) > 0 {
+	if len(terms) > 0 {
 		anyNamed := len(s.Found) > 0
 		for _, entry := range aid.SearchHooks(query, r.Kernel.Catalog) {
 			i := slices.IndexFunc(all, func(h engine.HookCost) bool { return h.Name == entry.Name })
@@ -79,8 +80,8 @@ func FindHooks(r *engine.Report, all []engine.HookCost, query, sort string) Hook
 			}
 		}
 	}
-	if len(words) == 1 && strings.Contains(query, "_") {
-		symbol, known := engine.ExplainSymbol(r.Scenario, words[0])
+	if len(terms) == 1 && strings.Contains(query, "_") {
+		symbol, known := engine.ExplainSymbol(r.Scenario, terms[0])
 		isHalfTyped := symbol.Hook == "" && len(s.Found) > 0
 		if known && !isHalfTyped {
 			s.Symbol = symbolSentence(symbol)
@@ -113,10 +114,10 @@ func (s HookSearch) remarks() (blocks []sheet.Block) {
 		return []sheet.Block{sheet.Para("No hook, module or system call of any release has that name.")}
 	}
 	if len(s.Related) > 0 {
-		blocks = append(blocks, sheet.Note("As a system call or a module, that also reaches "+some(s.Related)+"."))
+		blocks = append(blocks, sheet.Note("As a system call or a module, that also reaches "+words.Few(8, s.Related)+"."))
 	}
 	if len(s.Elsewhere) > 0 {
-		blocks = append(blocks, sheet.Note("Only other releases or builds have "+some(s.Elsewhere)+"."))
+		blocks = append(blocks, sheet.Note("Only other releases or builds have "+words.Few(8, s.Elsewhere)+"."))
 	}
 	return blocks
 }
@@ -124,7 +125,7 @@ func (s HookSearch) remarks() (blocks []sheet.Block) {
 // HooksSheet is the all-hooks table.
 func HooksSheet(r *engine.Report, search HookSearch) sheet.Sheet {
 	hooks := search.Found
-	total := sheet.Plural(len(r.Hooks), "hook")
+	total := words.Plural(len(r.Hooks), "hook")
 	s := sheet.Sheet{Title: fmt.Sprintf("%d of %s, in cycles per call on %s", len(hooks), total, r.Mitigations.CPU)}
 	s.Add(sheet.Each[sheet.Para](search.Symbol)...)
 	if len(hooks) == 0 {
@@ -159,7 +160,7 @@ func unpricedHooks(r *engine.Report) (all []engine.HookCost) {
 
 func unpricedHooksSheet(r *engine.Report, search HookSearch, why error) sheet.Sheet {
 	hooks := search.Found
-	s := sheet.Sheet{Title: fmt.Sprintf("%d of %s", len(hooks), sheet.Plural(len(r.Hooks), "hook"))}
+	s := sheet.Sheet{Title: fmt.Sprintf("%d of %s", len(hooks), words.Plural(len(r.Hooks), "hook"))}
 	s.Notes("There are no costs: " + why.Error() + ".")
 	s.Add(sheet.Each[sheet.Para](search.Symbol)...)
 	if len(hooks) == 0 {

@@ -10,6 +10,7 @@ import (
 	"github.com/lsmlab/lsmlab/internal/lane"
 	"github.com/lsmlab/lsmlab/internal/sheet"
 	"github.com/lsmlab/lsmlab/internal/view"
+	"github.com/lsmlab/lsmlab/internal/words"
 )
 
 var keys = &view.View{
@@ -46,9 +47,9 @@ func exceptions(all []drawings.Key) string {
 	case on == nil || off == nil:
 		return ""
 	case len(on) < len(off):
-		return " It is on for " + some(on) + "."
+		return " It is on for " + words.Few(8, on) + "."
 	}
-	return " It is off for " + some(off) + "."
+	return " It is off for " + words.Few(8, off) + "."
 }
 
 // Keys lists bpf's stubs by hook, and sums them up in a sentence.

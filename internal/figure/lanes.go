@@ -9,6 +9,7 @@ import (
 	"github.com/lsmlab/lsmlab/internal/lane"
 	"github.com/lsmlab/lsmlab/internal/sheet"
 	"github.com/lsmlab/lsmlab/internal/view"
+	"github.com/lsmlab/lsmlab/internal/words"
 )
 
 // lanes is the recurring picture: a call travelling round a list and along a row of slots.
@@ -69,7 +70,7 @@ func race(m *view.Model) drawings.Figure {
 func ranges(lanes ...*engine.Lane) string {
 	var spans []string
 	for _, l := range lanes {
-		spans = append(spans, sheet.Range(l.Code.Cost.Low, l.Code.Cost.High)+" cycles with "+designName(l.Dispatch))
+		spans = append(spans, words.Range(l.Code.Cost.Low, l.Code.Cost.High)+" cycles with "+designName(l.Dispatch))
 	}
 	return "Estimated without the modules' own work: " + strings.Join(spans, ", and ") + "."
 }

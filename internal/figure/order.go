@@ -6,6 +6,7 @@ import (
 	"github.com/lsmlab/lsmlab/engine"
 	"github.com/lsmlab/lsmlab/internal/sheet"
 	"github.com/lsmlab/lsmlab/internal/view"
+	"github.com/lsmlab/lsmlab/internal/words"
 )
 
 var order = &view.View{
@@ -32,11 +33,11 @@ func Order(r *engine.Report) []sheet.Block {
 func OrderSheet(r *engine.Report) sheet.Sheet {
 	dispatch := "linked lists"
 	if r.Slots != nil {
-		dispatch = "static calls, " + sheet.Plural(*r.Slots, "slot") + " each"
+		dispatch = "static calls, " + words.Plural(*r.Slots, "slot") + " each"
 	}
 	s := sheet.Sheet{Title: kernelTitle(r)}
 	s.Add(sheet.Modules("Active", r.Active), sheet.Order{Modules: r.Modules}.Table())
-	s.Add(sheet.Para(sheet.Plural(len(r.Hooks), "hook") + ", dispatched through " + dispatch + "."))
+	s.Add(sheet.Para(words.Plural(len(r.Hooks), "hook") + ", dispatched through " + dispatch + "."))
 	if len(r.Log) > 0 {
 		s.Add(sheet.Heading("Kernel log"), sheet.Lines(r.Log...))
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/lsmlab/lsmlab/engine"
 	"github.com/lsmlab/lsmlab/internal/sheet"
+	"github.com/lsmlab/lsmlab/internal/words"
 )
 
 // hottest is how many symbols a profile's sheet explains. The JSON has them all.
@@ -33,7 +34,7 @@ func PerfSheet(p engine.Perf) sheet.Sheet {
 	s.Add(symbolsTable(p.Symbols[:first]))
 	if first < len(p.Symbols) {
 		rest := p.Symbols[first:]
-		more := sheet.Plural(len(rest), "more symbol")
+		more := words.Plural(len(rest), "more symbol")
 		s.Notes("The shares include " + more + ", of " + sampled(rest[0].Share) + " or less.")
 	}
 	s.Notes(perfCaveats(p)...)

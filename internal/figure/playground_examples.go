@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/lsmlab/lsmlab/internal/sheet"
 	"github.com/lsmlab/lsmlab/internal/view"
+	"github.com/lsmlab/lsmlab/internal/words"
 )
 
 // FirstVisit is the link that the playground opens on when it is given none.
@@ -90,7 +90,7 @@ func Sentence(m *view.Model) string {
 		}
 	}
 	r := m.Report
-	opening := "This kernel runs " + sheet.Plural(len(r.Active), "module") + ", and " + r.Hook.Name
+	opening := "This kernel runs " + words.Plural(len(r.Active), "module") + ", and " + r.Hook.Name
 	if r.Hook.Wrapper == "" {
 		opening += " is not in its build."
 	} else {

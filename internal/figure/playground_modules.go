@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine"
-	"github.com/lsmlab/lsmlab/internal/sheet"
 	"github.com/lsmlab/lsmlab/internal/view"
+	"github.com/lsmlab/lsmlab/internal/words"
 )
 
 // A ModuleRow is one module on the playground's first screen.
@@ -60,11 +60,11 @@ func SlotCount(r *engine.Report) string {
 	}
 	switch slots := len(r.Static.Slots); {
 	case r.Slots != nil && *r.Slots == built:
-		return count + ", so each hook has " + sheet.Plural(built, "slot") + "."
+		return count + ", so each hook has " + words.Plural(built, "slot") + "."
 	case r.Slots != nil:
-		return count + ", and each hook has " + sheet.Plural(*r.Slots, "slot") + "."
+		return count + ", and each hook has " + words.Plural(*r.Slots, "slot") + "."
 	case slots > 0:
-		return count + ". Static calls would have " + sheet.Plural(slots, "slot") + "."
+		return count + ". Static calls would have " + words.Plural(slots, "slot") + "."
 	}
 	return count + "."
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/lsmlab/lsmlab/engine"
 	"github.com/lsmlab/lsmlab/internal/sheet"
 	"github.com/lsmlab/lsmlab/internal/view"
+	"github.com/lsmlab/lsmlab/internal/words"
 )
 
 var scaling = &view.View{
@@ -59,7 +60,7 @@ func scalingIn(caches string, byCount, usual []engine.Pair) []sheet.Block {
 		usualList, usualStatic := curves(usual, caches)
 		chart.Series = append(chart.Series, ghost(usualList), ghost(usualStatic))
 	}
-	slope := func(s sheet.Series) string { return sheet.Whole(s.Points[2].Y - s.Points[1].Y) }
+	slope := func(s sheet.Series) string { return words.Whole(s.Points[2].Y - s.Points[1].Y) }
 	sentence := para("One more module adds about %s cycles to the list and %s to static calls (%s; %s).",
 		slope(list), slope(static), caches, basisOf(byCount[2].With(caches)))
 	return []sheet.Block{chart, sentence}

@@ -6,6 +6,7 @@ import (
 	"github.com/lsmlab/lsmlab/engine"
 	"github.com/lsmlab/lsmlab/internal/sheet"
 	"github.com/lsmlab/lsmlab/internal/view"
+	"github.com/lsmlab/lsmlab/internal/words"
 )
 
 var series = &view.View{
@@ -48,7 +49,7 @@ func buildSeries(m *view.Model) error {
 	var data []object
 	for _, b := range benchmarks {
 		published := sheet.Bar{Group: b.name, Label: "published", Style: sheet.Published}
-		published.Value, published.Text = b.published, sheet.Percent(b.published)
+		published.Value, published.Text = b.published, words.Percent(b.published)
 		entry := object{"benchmark": b.name, "published": b.published}
 		data = append(data, entry)
 
@@ -87,6 +88,6 @@ func gainBar(w engine.Workload, ghz float64) sheet.Bar {
 	bar := sheet.Bar{Label: "model", Value: gain(w.List.Cycles, w.Static.Cycles), Style: sheet.Solid}
 	bar.Low = max(0, gain(w.List.Low, w.Static.Low))
 	bar.High = max(0, gain(w.List.High, w.Static.High))
-	bar.Text = sheet.Percent(bar.Value)
+	bar.Text = words.Percent(bar.Value)
 	return bar
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/lsmlab/lsmlab/internal/lane"
 	"github.com/lsmlab/lsmlab/internal/sheet"
 	"github.com/lsmlab/lsmlab/internal/view"
+	"github.com/lsmlab/lsmlab/internal/words"
 )
 
 var slots = &view.View{
@@ -31,7 +32,7 @@ func Result(r *engine.Report, l *engine.Lane) []sheet.Block {
 	if r.Hook.Wrapper == "" {
 		return []sheet.Block{sheet.Para(r.Verdict)}
 	}
-	sentence := r.Hook.Name + " runs " + sheet.Plural(len(l.Call.Ran), "callback")
+	sentence := r.Hook.Name + " runs " + words.Plural(len(l.Call.Ran), "callback")
 	if l.Call.Value != "" {
 		sentence += " and gives " + l.Call.Value
 	}

@@ -8,8 +8,8 @@ import (
 	"sync"
 
 	"github.com/lsmlab/lsmlab/engine"
-	"github.com/lsmlab/lsmlab/internal/sheet"
 	"github.com/lsmlab/lsmlab/internal/view"
+	"github.com/lsmlab/lsmlab/internal/words"
 )
 
 // caseStudies has a view for each of the engine's case studies.
@@ -51,7 +51,7 @@ func caseControl(p engine.Param) view.Control {
 	case "range":
 		n, _ := strconv.ParseFloat(p.Value, 64)
 		c.Min, c.Max, c.Step = p.Min, p.Max, p.Step
-		c.Hint = strings.TrimSpace(sheet.Number(n) + " " + p.Unit)
+		c.Hint = strings.TrimSpace(words.Number(n) + " " + p.Unit)
 	case "text":
 		c.Long = len(p.Label) > longLabel
 	}

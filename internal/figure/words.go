@@ -3,11 +3,11 @@ package figure
 import (
 	"fmt"
 	"maps"
-	"strings"
 
 	"github.com/lsmlab/lsmlab/engine"
 	"github.com/lsmlab/lsmlab/internal/sheet"
 	"github.com/lsmlab/lsmlab/internal/view"
+	"github.com/lsmlab/lsmlab/internal/words"
 )
 
 // These are the phrases, cells and bars that several figures share.
@@ -39,15 +39,6 @@ func designName(dispatch string) string {
 	return "lists"
 }
 
-// some lists the first few names.
-func some(names []string) string {
-	const few = 8
-	if len(names) > few+1 {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:few], ", "), len(names)-few)
-	}
-	return strings.Join(names, ", ")
-}
-
 // noteUnpriced adds to a sheet of costs what they leave out on this kernel, if anything.
 func noteUnpriced(s *sheet.Sheet, r *engine.Report) {
 	if r.Mitigations.Unpriced != "" {
@@ -70,9 +61,9 @@ func hookCell(r *engine.Report, hook string) sheet.Cell {
 	return sheet.Cell{Text: hook, Mono: true, Link: s.Link()}
 }
 
-func whole(n float64) sheet.Cell { return sheet.Cell{Text: sheet.Whole(n)} }
+func whole(n float64) sheet.Cell { return sheet.Cell{Text: words.Whole(n)} }
 
-func number(n float64) sheet.Cell { return sheet.Cell{Text: sheet.Number(n)} }
+func number(n float64) sheet.Cell { return sheet.Cell{Text: words.Number(n)} }
 
 func para(format string, args ...any) sheet.Para { return sheet.Para(fmt.Sprintf(format, args...)) }
 

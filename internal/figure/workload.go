@@ -8,6 +8,7 @@ import (
 	"github.com/lsmlab/lsmlab/engine"
 	"github.com/lsmlab/lsmlab/internal/sheet"
 	"github.com/lsmlab/lsmlab/internal/view"
+	"github.com/lsmlab/lsmlab/internal/words"
 )
 
 var workload = &view.View{
@@ -128,13 +129,13 @@ func WorkloadSheet(r *engine.Report, w engine.Workload, nanoseconds float64) she
 	}
 	time, timeInWords := w.Nanoseconds, timeOf(w)
 	if nanoseconds != 0 {
-		time, timeInWords = nanoseconds, sheet.Number(nanoseconds)+" ns"
+		time, timeInWords = nanoseconds, words.Number(nanoseconds)+" ns"
 	}
-	share := func(e engine.Estimate) string { return sheet.Percent(Share(e.Cycles, time, r.Mitigations.GHz)) }
+	share := func(e engine.Estimate) string { return words.Percent(Share(e.Cycles, time, r.Mitigations.GHz)) }
 	shares := para("Of %s at %s GHz, %s dispatch is %s with lists and %s with static calls.",
-		timeInWords, sheet.Number(r.Mitigations.GHz), r.Scenario.Caches, share(w.List), share(w.Static))
+		timeInWords, words.Number(r.Mitigations.GHz), r.Scenario.Caches, share(w.List), share(w.Static))
 	idle := para("An idle bpf costs %s cycles with lists and %s with static calls.",
-		sheet.Whole(w.IdleBPF.List.Cycles), sheet.Whole(w.IdleBPF.Static.Cycles))
+		words.Whole(w.IdleBPF.List.Cycles), words.Whole(w.IdleBPF.Static.Cycles))
 	s.Add(bars, shares+" "+idle, t)
 	if nanoseconds == 0 && !w.Measured {
 		s.Notes(assumedTimes)
@@ -150,9 +151,9 @@ const assumedTimes = "A share of an assumed time is only a guide. lsmlab calibra
 // timeOf gives an operation's whole time, and how that is known.
 func timeOf(w engine.Workload) string {
 	if w.Measured {
-		return "a measured " + sheet.Whole(w.Nanoseconds) + " ns"
+		return "a measured " + words.Whole(w.Nanoseconds) + " ns"
 	}
-	return "an assumed " + sheet.Whole(w.Nanoseconds) + " ns"
+	return "an assumed " + words.Whole(w.Nanoseconds) + " ns"
 }
 
 // Calls counts the hooks that one operation fires.
@@ -171,7 +172,7 @@ func CheckShare(r *engine.Report, w engine.Workload, nanoseconds float64) error 
 	dispatch := max(w.List.Cycles, w.Static.Cycles) / r.Mitigations.GHz
 	if nanoseconds != 0 && nanoseconds < dispatch {
 		return fmt.Errorf("%s cannot take %s ns on %s: calling its hooks takes up to %s ns",
-			w.Name, sheet.Number(nanoseconds), r.Mitigations.CPU, sheet.Number(dispatch))
+			w.Name, words.Number(nanoseconds), r.Mitigations.CPU, words.Number(dispatch))
 	}
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/lsmlab/lsmlab/engine"
 	"github.com/lsmlab/lsmlab/internal/sheet"
 	"github.com/lsmlab/lsmlab/internal/view"
+	"github.com/lsmlab/lsmlab/internal/words"
 )
 
 var workloads = &view.View{
@@ -46,7 +47,7 @@ func WorkloadsSheet(r *engine.Report, all []engine.Workload) sheet.Sheet {
 		}
 		saved := Share(w.List.Cycles-w.Static.Cycles, w.Nanoseconds, r.Mitigations.GHz)
 		t.Add(sheet.Cell{Text: w.Name, Mono: true}, whole(float64(Calls(w))),
-			whole(w.List.Cycles), whole(w.Static.Cycles), time, sheet.Cell{Text: sheet.Percent(saved)})
+			whole(w.List.Cycles), whole(w.Static.Cycles), time, sheet.Cell{Text: words.Percent(saved)})
 	}
 	s := sheet.Sheet{Title: "Dispatch cycles per operation, with " + r.Scenario.Caches + " caches"}
 	s.Add(t, sheet.Note(dispatchOnly))

@@ -6,6 +6,7 @@ import (
 	"github.com/lsmlab/lsmlab/engine"
 	"github.com/lsmlab/lsmlab/internal/sheet"
 	"github.com/lsmlab/lsmlab/internal/view"
+	"github.com/lsmlab/lsmlab/internal/words"
 )
 
 // Bar is the lane's cost, or during a call the part of it spent so far.
@@ -21,7 +22,7 @@ func (l Lane) Bar() sheet.Bar {
 	}
 	bar.Text += " cycles"
 	if l.Pinned > 0 {
-		bar.Text += "; A: " + sheet.Whole(l.Pinned)
+		bar.Text += "; A: " + words.Whole(l.Pinned)
 	}
 	return bar
 }
@@ -34,7 +35,7 @@ func (l Lane) progress() ([]sheet.Segment, string) {
 	if l.elapsed > total.Cycles-0.01 {
 		return Segments(begun), "done in " + sheet.Cycles(total)
 	}
-	return Segments(begun), sheet.Whole(l.elapsed) + " of " + sheet.Cycles(total)
+	return Segments(begun), words.Whole(l.elapsed) + " of " + sheet.Cycles(total)
 }
 
 // Bars sets the lanes' costs on the model's scale, which holds still between edits.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/lsmlab/lsmlab/engine"
 	"github.com/lsmlab/lsmlab/internal/sheet"
+	"github.com/lsmlab/lsmlab/internal/words"
 )
 
 // shortestFolded is the number of instructions in a run that is worth folding.
@@ -74,11 +75,11 @@ func foldOf(run []sheet.Row, kind string) sheet.Row {
 		row.Runs, row.Cycles = max(row.Runs, folded.Runs), row.Cycles+folded.Cycles
 	}
 	row.Mnemonic = "⋯"
-	row.Why = sheet.Plural(len(run), "instruction") + ", folded: " + kind + "."
+	row.Why = words.Plural(len(run), "instruction") + ", folded: " + kind + "."
 	switch kind {
 	case foldEmptyCode:
 		row.Block = "empty slots"
-		row.Aside = sheet.Plural(last.Slot-first.Slot+1, "slot") + ", never reached"
+		row.Aside = words.Plural(last.Slot-first.Slot+1, "slot") + ", never reached"
 	case foldEmptyKeys:
 		row.C = "// empty slots"
 		if !slices.ContainsFunc(run, func(r sheet.Row) bool { return r.Flow != engine.FlowNop }) {

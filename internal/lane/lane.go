@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/lsmlab/lsmlab/engine"
-	"github.com/lsmlab/lsmlab/internal/sheet"
 	"github.com/lsmlab/lsmlab/internal/view"
+	"github.com/lsmlab/lsmlab/internal/words"
 )
 
 // A Lane is one design at one moment of a timeline.
@@ -117,7 +117,7 @@ func (l Lane) era() string {
 		era = "the January 2023 series"
 	}
 	if l.Dispatch == engine.Static && len(l.Slots) > 0 {
-		era += ", " + sheet.Plural(len(l.Slots), "slot")
+		era += ", " + words.Plural(len(l.Slots), "slot")
 	}
 	return era + l.source()
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/lsmlab/lsmlab/engine"
 	"github.com/lsmlab/lsmlab/internal/sheet"
+	"github.com/lsmlab/lsmlab/internal/words"
 )
 
 // Layout sets out the wrapper at the lane's moment.
@@ -75,7 +76,7 @@ func newRow(in engine.Instruction, function string, here engine.Step) sheet.Row 
 	row := sheet.Row{Instruction: in, Current: here.Function == function && here.Offset == in.Offset}
 	row.Guessed = slices.Contains(here.Guess, engine.Place{Function: function, Offset: in.Offset})
 	if in.Flow == engine.FlowNop {
-		row.Mnemonic, row.Operands, row.Aside = "NOP", "", sheet.Plural(len(in.Bytes)/2, "byte")
+		row.Mnemonic, row.Operands, row.Aside = "NOP", "", words.Plural(len(in.Bytes)/2, "byte")
 		row.Why += " A disassembler spells this NOP as " + spelt(in) + "."
 	}
 	if in.Role == engine.RoleCall && in.LSM != "" && in.Target.Function != "" {

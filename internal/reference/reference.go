@@ -9,7 +9,7 @@ import (
 
 	"github.com/lsmlab/lsmlab/engine"
 	"github.com/lsmlab/lsmlab/engine/aid"
-	"github.com/lsmlab/lsmlab/internal/drawings"
+	"github.com/lsmlab/lsmlab/internal/words"
 )
 
 // A Book is the whole reference.
@@ -90,7 +90,7 @@ func (b *Book) which(catalogs []string) string {
 	case len(lack) == 0:
 		return all + ", from " + have[0] + " to " + have[len(have)-1]
 	case len(lack) <= 3:
-		return all + " but " + drawings.Listed(lack)
+		return all + " but " + words.And(lack)
 	}
-	return drawings.Listed(have)
+	return words.And(have)
 }

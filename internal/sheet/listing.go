@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/internal/words"
 )
 
 // A Listing is a function as rows of equal height, and the arrows between them.
@@ -105,7 +106,7 @@ type Byte struct {
 
 // Title says how long the dump is, and what its marks mean.
 func (d Dump) Title() string {
-	return "All " + Plural(len(d), "byte") + ". Those that boot has changed are marked."
+	return "All " + words.Plural(len(d), "byte") + ". Those that boot has changed are marked."
 }
 
 func (d Dump) PrintTo(p Printer) {

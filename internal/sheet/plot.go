@@ -1,5 +1,12 @@
 package sheet
 
+import (
+	"math"
+
+	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/internal/words"
+)
+
 // Bars share one zero and one scale.
 type Bars struct {
 	Rows  []Bar
@@ -76,4 +83,23 @@ func (c Chart) Max() (x, y float64) {
 		}
 	}
 	return max(x, 1), max(y, 1e-9)
+}
+
+// Step returns a round interval, 1, 2 or 5 times a power of ten, that divides end into at most n parts.
+func Step(end float64, n int) float64 {
+	power := math.Pow(10, math.Floor(math.Log10(end/float64(n))))
+	for _, m := range [...]float64{1, 2, 5} {
+		if end/(m*power) <= float64(n) {
+			return m * power
+		}
+	}
+	return 10 * power
+}
+
+// Cycles writes an estimate as "≈ 131 (98–164)".
+func Cycles(e engine.Estimate) string {
+	if e.High == 0 {
+		return "0"
+	}
+	return "≈ " + words.Whole(e.Cycles) + " (" + words.Range(e.Low, e.High) + ")"
 }

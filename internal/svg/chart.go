@@ -6,6 +6,7 @@ import (
 
 	"github.com/lsmlab/lsmlab/internal/drawings"
 	"github.com/lsmlab/lsmlab/internal/sheet"
+	"github.com/lsmlab/lsmlab/internal/words"
 )
 
 // The chart's height, and its plotting area, in px.
@@ -138,16 +139,16 @@ func ticks(end float64, most int) (all []float64) {
 func compact(n float64) string {
 	switch {
 	case n >= 1e6:
-		return sheet.Number(n/1e6) + "M"
+		return words.Number(n/1e6) + "M"
 	case n >= 1e4:
-		return sheet.Number(n/1e3) + "k"
+		return words.Number(n/1e3) + "k"
 	}
-	return sheet.Number(n)
+	return words.Number(n)
 }
 
 // describe reads a chart aloud.
 func describe(c sheet.Chart) string {
-	read := func(p sheet.Point) string { return sheet.Number(p.Y) + " at " + sheet.Number(p.X) }
+	read := func(p sheet.Point) string { return words.Number(p.Y) + " at " + words.Number(p.X) }
 	text := c.Y + " against " + c.X + "."
 	for _, s := range c.Series {
 		if n := len(s.Points); n > 0 {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/lsmlab/lsmlab/internal/sheet"
+	"github.com/lsmlab/lsmlab/internal/words"
 )
 
 // Table lays a table out in lines. If it is too wide, its cells' details go beneath them, and its last column wraps.
@@ -82,12 +83,12 @@ func tabulate(c sheet.Chart) sheet.Table {
 	}
 	slices.Sort(xs)
 	for _, x := range slices.Compact(xs) {
-		row := []sheet.Cell{{Text: sheet.Number(x)}}
+		row := []sheet.Cell{{Text: words.Number(x)}}
 		for _, s := range c.Series {
 			var ys []string
 			for _, p := range s.Points {
 				if p.X == x {
-					ys = append(ys, sheet.Number(p.Y))
+					ys = append(ys, words.Number(p.Y))
 				}
 			}
 			row = append(row, sheet.Cell{Text: strings.Join(ys, ", ")})

@@ -6,12 +6,12 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/lsmlab/lsmlab/engine"
 	"github.com/lsmlab/lsmlab/internal/drawings"
 	"github.com/lsmlab/lsmlab/internal/sheet"
+	"github.com/lsmlab/lsmlab/internal/words"
 )
 
 // A Model is a state with all that the engine says of it.
@@ -112,7 +112,7 @@ func (m *Model) draw() {
 	}
 	m.Sheet.Title = cmp.Or(m.Sheet.Title, m.Title())
 	if m.Lack != nil && m.Sheet.Blocks == nil {
-		m.Sheet.Add(sheet.Para(Sentenced(m.Lack)))
+		m.Sheet.Add(sheet.Para(words.Sentence(m.Lack)))
 	}
 	if m.Sheet.Setting == nil {
 		m.Sheet.Setting = m.setting()
@@ -190,15 +190,4 @@ func (m *Model) fitScale() {
 		step := sheet.Step(most, 10)
 		m.Scale = math.Ceil(most*1.02/step) * step
 	}
-}
-
-// Sentenced writes an error as a sentence.
-func Sentenced(err error) string {
-	text := strings.TrimSuffix(err.Error(), ".")
-	first, _, _ := strings.Cut(text, " ")
-	isName := strings.ContainsAny(first, "_=")
-	if text != "" && !isName {
-		text = strings.ToUpper(text[:1]) + text[1:]
-	}
-	return text + "."
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/internal/words"
 )
 
 // flip moves a Kconfig switch. The scenario's Set lists the user's intentions, and moving a switch back withdraws its
@@ -29,7 +30,7 @@ func flip(s *State, symbol, position string) (notice string, err error) {
 	case k.agrees(rest):
 		set = rest
 	case refusal != nil && undoes && !on:
-		set, notice = rest, Sentenced(refusal)+" It will go off with that."
+		set, notice = rest, words.Sentence(refusal)+" It will go off with that."
 	case undoes && k.agrees(nil):
 		set = k.agreeing(rest)
 	default:

@@ -6,8 +6,7 @@ import (
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine"
-	"github.com/lsmlab/lsmlab/internal/drawings"
-	"github.com/lsmlab/lsmlab/internal/sheet"
+	"github.com/lsmlab/lsmlab/internal/words"
 )
 
 // A change is what lies between two reports.
@@ -18,7 +17,7 @@ func Tell(before, after *engine.Report) string {
 	c := change{before, after}
 	modules, kernel := c.modules(), slices.Concat(c.slots(), c.hooks(), c.mitigations(), c.programs())
 	if len(modules) == 0 && len(kernel) > 0 { // the others begin with a name, which keeps its case
-		kernel[0] = strings.ToUpper(kernel[0][:1]) + kernel[0][1:]
+		kernel[0] = words.Capital(kernel[0])
 	}
 	clauses := slices.Concat(modules, kernel)
 	clauses = append(clauses, c.hook(len(clauses) == 0))
@@ -92,9 +91,9 @@ func (c change) slots() []string {
 	case was != nil && now == nil:
 		return []string{"each hook is now a linked list"}
 	case was == nil && now != nil:
-		return []string{"each hook now has " + sheet.Plural(*now, "slot") + " in place of a list"}
+		return []string{"each hook now has " + words.Plural(*now, "slot") + " in place of a list"}
 	case now != nil && *now != *was:
-		return []string{"each hook has " + sheet.Plural(*now, "slot") + ", not " + strconv.Itoa(*was)}
+		return []string{"each hook has " + words.Plural(*now, "slot") + ", not " + strconv.Itoa(*was)}
 	}
 	return nil
 }
@@ -105,7 +104,7 @@ func (c change) hooks() []string {
 	if was == now || c.isOtherBuild() {
 		return nil
 	}
-	return []string{"the kernel has " + sheet.Plural(now, "hook") + ", not " + strconv.Itoa(was)}
+	return []string{"the kernel has " + words.Plural(now, "hook") + ", not " + strconv.Itoa(was)}
 }
 
 // isOtherBuild reports whether the kernels differ in too many small ways for each to be news.
@@ -119,7 +118,7 @@ func (c change) mitigations() []string {
 	if now == c.before.Mitigations.Summary || !Priced(c.after) {
 		return nil
 	}
-	return []string{"the kernel now uses " + drawings.Listed(strings.Split(now, ", "))}
+	return []string{"the kernel now uses " + words.And(strings.Split(now, ", "))}
 }
 
 func (c change) programs() (clauses []string) {
@@ -168,7 +167,7 @@ func (c change) hook(isAll bool) string {
 }
 
 func (c change) cycles(isOtherHook bool) string {
-	cycles := func(r *engine.Report) string { return sheet.Whole(r.Lane().Code.Cost.Cycles) }
+	cycles := func(r *engine.Report) string { return words.Whole(r.Lane().Code.Cost.Cycles) }
 	now := cycles(c.after) + " cycles"
 	if c.after.Scenario.Caches == engine.Cold {
 		now += " when cold"
@@ -196,7 +195,7 @@ func Asked(r *engine.Report) string {
 	if names == nil {
 		return "no module"
 	}
-	return drawings.Listed(names)
+	return words.And(names)
 }
 
 // clause says something of some names, or nothing if there are none.
@@ -207,7 +206,7 @@ func clause(names []string, ofOne, ofSeveral string) []string {
 	case 1:
 		return []string{names[0] + " " + ofOne}
 	}
-	return []string{drawings.Listed(names) + " " + ofSeveral}
+	return []string{words.And(names) + " " + ofSeveral}
 }
 
 // lacking returns the items that are not among the others.

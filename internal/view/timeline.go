@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/lsmlab/lsmlab/engine"
-	"github.com/lsmlab/lsmlab/internal/sheet"
+	"github.com/lsmlab/lsmlab/internal/words"
 )
 
 // A lane has two timelines, which are never mixed.
@@ -164,7 +164,7 @@ func (m *Model) LaneSentence() string {
 		p := m.Selected().Listed().Patches[m.Step()-1]
 		return fmt.Sprintf("%s rewrites +%d from `%s` to `%s`. %s", p.By, p.Offset, p.Old, p.New, p.Why)
 	case m.Selected().Listed() != nil && m.Timeline() == BootTimeline:
-		changes := sheet.Plural(m.Steps(), "change")
+		changes := words.Plural(m.Steps(), "change")
 		return "This is the function as compiled, in vmlinux. Boot makes " + changes + " to it."
 	}
 	return m.Report.Verdict

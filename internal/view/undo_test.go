@@ -10,6 +10,7 @@ import (
 
 	"github.com/lsmlab/lsmlab/engine"
 	"github.com/lsmlab/lsmlab/internal/sheet"
+	"github.com/lsmlab/lsmlab/internal/words"
 )
 
 // teller is a view that draws nothing, and tells of its edits.
@@ -150,7 +151,7 @@ func untold(before, after *engine.Report, sentence string) string {
 	if hasNewSlots && !strings.Contains(sentence, " "+strconv.Itoa(*after.Slots)+" slot") {
 		return "the slots"
 	}
-	if Priced(after) && !strings.Contains(sentence, " "+sheet.Whole(after.Lane().Code.Cost.Cycles)+" cycles") {
+	if Priced(after) && !strings.Contains(sentence, " "+words.Whole(after.Lane().Code.Cost.Cycles)+" cycles") {
 		return "the cycles"
 	}
 	for _, warning := range Warnings(after) {

@@ -11,6 +11,7 @@ import (
 	"github.com/lsmlab/lsmlab/internal/text"
 	"github.com/lsmlab/lsmlab/internal/view"
 	"github.com/lsmlab/lsmlab/internal/widget"
+	"github.com/lsmlab/lsmlab/internal/words"
 )
 
 // checkForms finds a figure's setting, sentences, numbers and marks in the page, the SVG and the text.
@@ -168,7 +169,7 @@ func TestADownloadWithCyclesSaysWhatTheyRestOn(t *testing.T) {
 			out = squeezed(readable(out))
 			for _, want := range []string{
 				"Debian 12", "lsm=yama,apparmor,bpf", "Zen 3", m.Report.Mitigations.Summary, list.Basis,
-				sheet.Range(list.Low, list.High),
+				words.Range(list.Low, list.High),
 			} {
 				if !strings.Contains(out, squeezed(want)) {
 					t.Errorf("the %s of %s lacks %q", format, name, want)

@@ -28,7 +28,7 @@ func TestMeetChargesEachThingOnce(t *testing.T) {
 		trace, events = append(trace, s.Step), append(events, s.event)
 	}
 	for i, firsts := range Meet(trace, events) {
-		if got := slices.Collect(firsts.All()); !slices.Equal(got, steps[i].want) {
+		if got := firsts.All(); !slices.Equal(got, steps[i].want) {
 			t.Errorf("step %d meets %v, want %v", i, got, steps[i].want)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/lsmlab/lsmlab/engine/internal/check/finding"
 	"github.com/lsmlab/lsmlab/engine/internal/check/plan"
+	"github.com/lsmlab/lsmlab/engine/internal/input/spell"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/build"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/catalog"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/dispatch"
@@ -96,7 +97,7 @@ func changedAnswers(before, after *dispatch.Table, c *Change) []string {
 	if changes == nil {
 		return nil
 	}
-	return []string{finding.Fill(finding.AnswersOtherwise, finding.With{"hooks": finding.And(changes)})}
+	return []string{finding.Fill(finding.AnswersOtherwise, finding.With{"hooks": spell.And(changes)})}
 }
 
 // checkSideEffects raises what bpf's idle stubs do to the kernel's own checks, now or after the change.
@@ -132,7 +133,7 @@ func (m *machine) checkXattr(b *build.Build, booted boot, when string) bool {
 	}
 	hooks := dispatch.SkippedChecks(tableOf(b, booted))
 	if hooks != nil {
-		m.report(kind, "bpf", finding.With{"when": when, "hooks": finding.And(hooks)})
+		m.report(kind, "bpf", finding.With{"when": when, "hooks": spell.And(hooks)})
 	}
 	return hooks != nil
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/lsmlab/lsmlab/engine/internal/check/finding"
 	"github.com/lsmlab/lsmlab/engine/internal/check/paste"
 	"github.com/lsmlab/lsmlab/engine/internal/check/plan"
+	"github.com/lsmlab/lsmlab/engine/internal/input/spell"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/build"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/cmdline"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/kconfig"
@@ -63,7 +64,7 @@ func (m *machine) change() (*Change, error) {
 	}
 	rivals := m.rivalsAmong(m.Add)
 	if rivals != nil {
-		return nil, fmt.Errorf("%s cannot run together: add only one of them", finding.And(rivals))
+		return nil, fmt.Errorf("%s cannot run together: add only one of them", spell.And(rivals))
 	}
 
 	start, stop := union(m.Add, m.Require), filter(union(m.Remove, m.Forbid), m.exists)

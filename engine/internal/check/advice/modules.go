@@ -5,6 +5,7 @@ import (
 
 	"github.com/lsmlab/lsmlab/engine/internal/check/finding"
 	"github.com/lsmlab/lsmlab/engine/internal/check/plan"
+	"github.com/lsmlab/lsmlab/engine/internal/input/spell"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/cmdline"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/order"
 	"github.com/lsmlab/lsmlab/engine/internal/kernel/release"
@@ -228,7 +229,7 @@ func (m *machine) dropped() (dropped, replaced []string) {
 func (m *machine) checkDrops() {
 	dropped, replaced := m.dropped()
 	if replaced != nil {
-		major := finding.And(filter(m.next.Active(), m.labels))
+		major := spell.And(filter(m.next.Active(), m.labels))
 		m.report(finding.Replaced, m.listToken(), finding.About(replaced).And("major", major))
 	}
 	isBlind := m.next.FromCmdline && !m.defaultKnown() && (m.seen == nil || !m.pending())

@@ -145,7 +145,7 @@ func codePoints(s string) string {
 	if odd == nil {
 		return ""
 	}
-	return " (it has " + finding.And(union(odd)) + ")"
+	return " (it has " + spell.And(union(odd)) + ")"
 }
 
 // listToken is the list in force, as the user would find it.
@@ -263,7 +263,7 @@ func (m *machine) reportTurnedOff(p cmdline.Param, match func(cmdline.Param) boo
 	case promoted != nil:
 		kind := finding.MakesWay
 		kind.Curable = intersect(promoted, m.present()) == nil
-		m.reportRepeated(kind, token, with.And("promoted", finding.And(promoted)))
+		m.reportRepeated(kind, token, with.And("promoted", spell.And(promoted)))
 	case isMistaken:
 		m.reportRepeated(finding.SwitchedOffForNothing, token, with)
 	default:

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine/internal/check/finding"
+	"github.com/lsmlab/lsmlab/engine/internal/input/spell"
 )
 
 // verdict answers what was asked, in a few sentences of which the first can stand alone.
@@ -68,10 +69,10 @@ func (m *machine) failsProgram(f finding.Finding) bool {
 func (m *machine) changeVerdict(c *Change) string {
 	var aims []string
 	if len(m.Add) > 0 {
-		aims = append(aims, "start "+finding.And(union(m.Add)))
+		aims = append(aims, "start "+spell.And(union(m.Add)))
 	}
 	if len(m.Remove) > 0 {
-		aims = append(aims, "stop "+finding.And(union(m.Remove)))
+		aims = append(aims, "stop "+spell.And(union(m.Remove)))
 	}
 	with := finding.With{"aim": strings.Join(aims, " and "), "loss": ""}
 	lost := without(c.Lost, m.Remove...)

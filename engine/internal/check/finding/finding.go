@@ -2,7 +2,11 @@
 // The sentences are data here; the packages that raise them hold only the logic.
 package finding
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/lsmlab/lsmlab/engine/internal/input/spell"
+)
 
 // A Severity says how much a finding matters.
 type Severity string
@@ -75,21 +79,12 @@ func Fill(sentence string, with With) string {
 	}
 }
 
-// And joins names as a sentence does.
-func And(names []string) string {
-	last := len(names) - 1
-	if last < 1 {
-		return strings.Join(names, "")
-	}
-	return strings.Join(names[:last], ", ") + " and " + names[last]
-}
-
 // About fills {names} with the names, and {is}, {it} and {runs} with the forms that agree with them.
 func About(names []string) With {
 	if len(names) == 1 {
 		return With{"names": names[0], "is": "is", "it": "it", "runs": "runs"}
 	}
-	return With{"names": And(names), "is": "are", "it": "them", "runs": "run"}
+	return With{"names": spell.And(names), "is": "are", "it": "them", "runs": "run"}
 }
 
 // And adds one more placeholder.

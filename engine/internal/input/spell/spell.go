@@ -1,4 +1,4 @@
-// Package spell finds the valid name nearest to a mistyped one.
+// Package spell writes names in messages, and finds the valid one nearest to a mistyped one.
 package spell
 
 import (
@@ -47,6 +47,15 @@ func Quote(s string) string {
 		s = strings.ToValidUTF8(s[:maxName], "") + "…"
 	}
 	return fmt.Sprintf("%q", s)
+}
+
+// And joins names as a sentence does.
+func And(names []string) string {
+	last := len(names) - 1
+	if last < 1 {
+		return strings.Join(names, "")
+	}
+	return strings.Join(names[:last], ", ") + " and " + names[last]
 }
 
 // distance is Levenshtein's.

@@ -120,13 +120,5 @@ func some(names []string, plural string) string {
 	if len(names) > most+1 {
 		names = append(slices.Clone(names[:most]), strconv.Itoa(len(names)-most)+" other "+plural)
 	}
-	return and(names)
-}
-
-func and(phrases []string) string {
-	last := len(phrases) - 1
-	if last == 0 {
-		return phrases[0]
-	}
-	return strings.Join(phrases[:last], ", ") + " and " + phrases[last]
+	return spell.And(names)
 }

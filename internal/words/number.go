@@ -1,22 +1,9 @@
-package sheet
+package words
 
 import (
 	"math"
 	"strconv"
-
-	"github.com/lsmlab/lsmlab/engine"
 )
-
-// Step returns a round interval, 1, 2 or 5 times a power of ten, that divides end into at most n parts.
-func Step(end float64, n int) float64 {
-	power := math.Pow(10, math.Floor(math.Log10(end/float64(n))))
-	for _, m := range [...]float64{1, 2, 5} {
-		if end/(m*power) <= float64(n) {
-			return m * power
-		}
-	}
-	return 10 * power
-}
 
 // Whole writes a number rounded, with thousands separated: "8,309,726".
 func Whole(n float64) string {
@@ -56,19 +43,3 @@ func Range(low, high float64) string {
 
 // Percent writes a fraction as "7.7%".
 func Percent(fraction float64) string { return Number(math.Round(fraction*1000)/10) + "%" }
-
-// Cycles writes an estimate as "≈ 131 (98–164)".
-func Cycles(e engine.Estimate) string {
-	if e.High == 0 {
-		return "0"
-	}
-	return "≈ " + Whole(e.Cycles) + " (" + Range(e.Low, e.High) + ")"
-}
-
-// Plural writes "1 slot" or "2 slots".
-func Plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
-}

@@ -1,16 +1,13 @@
 package main
 
 import (
-	"bytes"
 	"errors"
 	"flag"
-	"io"
 	"os"
 	"slices"
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine"
-	"github.com/lsmlab/lsmlab/engine/aid"
 	"github.com/lsmlab/lsmlab/internal/answer"
 	"github.com/lsmlab/lsmlab/internal/sheet"
 	"github.com/lsmlab/lsmlab/internal/text"
@@ -132,7 +129,7 @@ func (c *cli) inputs(paths []string, s *engine.Scenario) ([]engine.Input, error)
 		if err == nil && info.IsDir() {
 			return nil, errors.New(path + " is a folder; to check each file in it as a machine, add --each")
 		}
-		in, image, err := c.readInput(path)
+		data, image, err := c.readEither(path)
 		switch {
 		case err != nil:
 			return nil, err
@@ -142,30 +139,15 @@ func (c *cli) inputs(paths []string, s *engine.Scenario) ([]engine.Input, error)
 			s.Image = image
 			continue
 		}
-		inputs = append(inputs, in)
-		size += len(in.Data)
+		name := path
+		if path == "-" {
+			name = "stdin"
+		}
+		inputs = append(inputs, engine.Input{Name: name, Data: data})
+		size += len(data)
 		if size > engine.MaxInput {
 			break // enough for the engine to refuse
 		}
 	}
 	return inputs, nil
-}
-
-// readInput reads a file, or standard input for "-", as text or else as a kernel image.
-func (c *cli) readInput(path string) (engine.Input, *engine.Image, error) {
-	name := path
-	if path == "-" {
-		name = "stdin"
-	}
-	data, err := c.read(path)
-	if err != nil || !aid.IsImage(data) {
-		return engine.Input{Name: name, Data: data}, nil, err
-	}
-	var image *engine.Image
-	if path == "-" {
-		image, err = imageFrom(name, io.MultiReader(bytes.NewReader(data), c.stdin))
-	} else {
-		image, err = c.readImage(path)
-	}
-	return engine.Input{Name: name}, image, err
 }

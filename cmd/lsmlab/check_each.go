@@ -79,15 +79,15 @@ func (c *cli) checkFile(req engine.CheckRequest, f machineFile) (engine.Fleet, e
 	if f.err != nil {
 		return req.Unreadable(f.name, f.err), nil
 	}
-	in, image, err := c.readInput(f.path)
+	data, image, err := c.readEither(f.path)
 	if err != nil {
 		return req.Unreadable(f.name, err), nil
 	}
 	if image != nil {
 		req.Scenario.Image, req.Scenario.Preset = image, ""
-		in.Data = []byte(image.Release)
+		data = []byte(image.Release)
 	}
-	req.Inputs = []engine.Input{{Name: f.name, Data: in.Data}}
+	req.Inputs = []engine.Input{{Name: f.name, Data: data}}
 	return engine.CheckEach(req)
 }
 

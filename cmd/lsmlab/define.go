@@ -60,10 +60,7 @@ func (c *cli) placed(err error) string {
 	if len(paths) != 1 {
 		return err.Error()
 	}
-	place := paths[0]
-	if place == "-" {
-		place = "standard input"
-	}
+	place := inputName(paths[0])
 	if fault.Line > 0 {
 		place += fmt.Sprintf(":%d", fault.Line)
 	}

@@ -109,13 +109,6 @@ func (c *cli) questionFlags(flags *flag.FlagSet) func(args []string) (figure.Que
 	}
 }
 
-func inputName(path string) string {
-	if path == "-" {
-		return "standard input"
-	}
-	return path
-}
-
 func inputNames(paths []string) (names []string) {
 	for _, path := range paths {
 		names = append(names, inputName(path))

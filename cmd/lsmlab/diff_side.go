@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine"
-	"github.com/lsmlab/lsmlab/engine/aid"
 )
 
 // rewindable lets standard input be read once for each side. It returns the function that goes back to its start.
@@ -55,33 +54,11 @@ func (c *cli) side(arg string) (s engine.Scenario, name string, err error) {
 
 // sideFile reads a config or a kernel image, whichever the file is.
 func (c *cli) sideFile(path string) (s engine.Scenario, err error) {
-	r := c.stdin
-	if path != "-" {
-		f, err := os.Open(path)
-		if err != nil {
-			return s, err
-		}
-		defer f.Close()
-		r = f
+	data, image, err := c.readEither(path)
+	if err != nil || image != nil {
+		return engine.Scenario{Image: image}, err
 	}
-	// A pipe can be read only once, so what tells the two apart is kept.
-	head, err := io.ReadAll(io.LimitReader(r, aid.ImageHead))
-	if err != nil {
-		return s, err
-	}
-	whole := io.MultiReader(bytes.NewReader(head), r)
-	if aid.IsImage(head) {
-		info, err := os.Stat(path)
-		if err == nil && info.Mode().IsRegular() {
-			whole = r // which is then read in parts
-		}
-		s.Image, err = imageFrom(path, whole)
-		return s, err
-	}
-	data, err := io.ReadAll(io.LimitReader(whole, engine.MaxInput+1))
-	if err == nil {
-		s.Config, err = configFor(data, true)
-	}
+	s.Config, err = configFor(data, true)
 	if err != nil {
 		return s, fmt.Errorf("%s: %w", path, err)
 	}

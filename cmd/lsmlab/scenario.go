@@ -4,7 +4,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"io"
 	"os"
 	"slices"
 	"strings"
@@ -153,18 +152,4 @@ func (c *cli) setCPU(s *engine.Scenario, name string) error {
 		return fmt.Errorf("%s: %w", name, err)
 	}
 	return nil
-}
-
-// read returns a file, or standard input for "-". It stops one byte past the limit, so that the engine can refuse it.
-func (c *cli) read(path string) ([]byte, error) {
-	r := c.stdin
-	if path != "-" {
-		f, err := os.Open(path)
-		if err != nil {
-			return nil, err
-		}
-		defer f.Close()
-		r = f
-	}
-	return io.ReadAll(io.LimitReader(r, engine.MaxInput+1))
 }

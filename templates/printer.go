@@ -48,6 +48,7 @@ func (p *printer) Buttons(b sheet.Buttons)       { p.add(buttons(p.m, b)) }
 func (p *printer) Controls(names sheet.Controls) { p.add(controls(p.m, p.m.Controls(names...))) }
 func (p *printer) Order(o sheet.Order)           { p.add(order(o)) }
 func (p *printer) Dump(d sheet.Dump)             { p.add(dump(d)) }
+func (p *printer) Registers(r sheet.Registers)   { p.add(registers(r)) }
 func (p *printer) Machine(m sheet.Machine)       { p.add(machine(m)) }
 func (p *printer) Playground(w figure.Workbench) { p.add(playground(p.m, w)) }
 func (p *printer) Check(c figure.Check)          { p.add(check(p.m, c)) }

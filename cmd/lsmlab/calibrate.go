@@ -103,21 +103,19 @@ func calibrationSheet(r calibrate.Result, path string) sheet.Sheet {
 	s := sheet.Sheet{Title: p.Name + " at " + words.Number(p.GHz) + " GHz"}
 	s.Add(sheet.Para("The machine is " + cmp.Or(p.Machine, p.Like) + "."))
 
-	misses := sheet.Table{Columns: []sheet.Column{
-		{Title: "caches"}, {Title: "median error", Number: true}, {Title: "worst", Number: true},
-	}}
+	misses := sheet.Table{Columns: sheet.Columns("caches", "#median error", "#worst")}
 	for i, a := range []calibrate.Accuracy{r.Accuracy, r.Cold} {
 		caches := []string{engine.Hot, engine.Cold}[i]
-		misses.Rows = append(misses.Rows,
-			[]sheet.Cell{{Text: caches}, {Text: words.Percent(a.MedianError)}, {Text: words.Percent(a.WorstError)}})
+		median, worst := words.Percent(a.MedianError), words.Percent(a.WorstError)
+		misses.Add(sheet.Cell{Text: caches}, sheet.Cell{Text: median}, sheet.Cell{Text: worst})
 	}
 	method := fmt.Sprintf("Prices were fitted to %d sequences, and tried on %d others, which --json lists.",
 		r.Fitted, len(r.Trials))
 	s.Add(sheet.Para(method), misses)
 
-	times := sheet.Table{Columns: []sheet.Column{{Title: "operation"}, {Title: "ns on this kernel", Number: true}}}
+	times := sheet.Table{Columns: sheet.Columns("operation", "#ns on this kernel")}
 	for _, name := range slices.Sorted(maps.Keys(p.Nanoseconds)) {
-		times.Rows = append(times.Rows, []sheet.Cell{{Text: name}, {Text: words.Number(p.Nanoseconds[name])}})
+		times.Add(sheet.Cell{Text: name}, sheet.Cell{Text: words.Number(p.Nanoseconds[name])})
 	}
 	s.Add(times, sheet.Para("Use the profile with --cpu "+path+", or drop that file on the playground."))
 	return s

@@ -8,7 +8,6 @@ import (
 	"github.com/lsmlab/lsmlab/engine"
 	"github.com/lsmlab/lsmlab/internal/figure"
 	"github.com/lsmlab/lsmlab/internal/sheet"
-	"github.com/lsmlab/lsmlab/internal/view"
 )
 
 // isGiven tells an empty value, as an unset shell variable leaves, from a flag that was left out.
@@ -63,8 +62,7 @@ func (c *cli) priceCounts(scenario func() (engine.Scenario, error), m *measureme
 	if err != nil {
 		return err
 	}
-	out := figure.CountsSheet(&r, priced, m.seconds)
-	out.Setting = view.Setting(&r, view.TheHook)
+	out := inSetting(figure.CountsSheet(&r, priced, m.seconds), &r)
 	if !priced.OfHooks {
 		out.Add(sheet.Para("To count the hooks themselves, which is more exact:"))
 		out.Add(figure.CountCommand)

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"flag"
 	"fmt"
 	"slices"
@@ -16,10 +15,11 @@ import (
 // fewHooks is how many hooks may be described in full.
 const fewHooks = 2
 
-// A listedHook is one element of the JSON. A hook that the kernel lacks has no cost.
+// A listedHook is one element of the JSON. A hook that the kernel lacks has no cost, and nor has any on arm64.
 type listedHook struct {
 	Name string `json:"name"`
 	*engine.HookCost
+	Modules     []string `json:"modules,omitzero"`
 	Built       bool     `json:"built"`
 	Fires       string   `json:"fires"`
 	SystemCalls []string `json:"system_calls"`
@@ -39,14 +39,15 @@ func setupHooks(c *cli, flags *flag.FlagSet) func([]string) error {
 		if err != nil {
 			return err
 		}
-		all, err1 := engine.Hooks(s)
-		r, err2 := evaluateBoot(s)
-		book, err3 := reference.Compile()
-		err = cmp.Or(err1, err2, err3)
+		r, err := evaluateBoot(s)
 		if err != nil {
 			return err
 		}
-		search := figure.FindHooks(&r, all, strings.Join(args, " "), *sort)
+		book, err := reference.Compile()
+		if err != nil {
+			return err
+		}
+		search := figure.FindHooks(&r, strings.Join(args, " "), *sort)
 		listed := listHooks(book, search, r.Kernel.Catalog)
 		out := figure.HooksSheet(&r, search)
 		if len(listed) <= fewHooks {
@@ -64,7 +65,11 @@ func setupHooks(c *cli, flags *flag.FlagSet) func([]string) error {
 func listHooks(book *reference.Book, search figure.HookSearch, catalog string) []listedHook {
 	listed := []listedHook{}
 	for _, cost := range search.Found {
-		listed = append(listed, listedHook{Name: cost.Name, HookCost: &cost, Built: true})
+		row := listedHook{Name: cost.Name, Modules: append([]string{}, cost.Modules...), Built: true}
+		if search.Unpriced == nil {
+			row.HookCost = &cost
+		}
+		listed = append(listed, row)
 	}
 	if len(listed) == 0 {
 		for _, name := range search.Elsewhere {

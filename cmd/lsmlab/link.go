@@ -34,9 +34,9 @@ func setupLink(c *cli, flags *flag.FlagSet) func([]string) error {
 
 func setupPresets(c *cli, _ *flag.FlagSet) func([]string) error {
 	table := func(kind string, choices []engine.Choice) sheet.Table {
-		t := sheet.Table{Columns: []sheet.Column{{Title: kind}, {Title: "what it is"}}}
+		t := sheet.Table{Columns: sheet.Columns(kind, "what it is")}
 		for _, choice := range choices {
-			t.Rows = append(t.Rows, []sheet.Cell{{Text: choice.Name}, {Text: choice.Title}})
+			t.Add(sheet.Cell{Text: choice.Name}, sheet.Cell{Text: choice.Title})
 		}
 		return t
 	}

@@ -11,7 +11,7 @@ func (c caseView) apparmor() []sheet.Block {
 		"a gain of {after-gain}. Static calls alone gain {static-gain}.")
 	if c.Param("show") == "bars" {
 		pair := func(group, detail, before, after string) []sheet.Bar {
-			return caseGroup(group, detail, c.bar("before", before), c.bar("after", after))
+			return grouped(group, detail, c.bar("before", before), c.bar("after", after))
 		}
 		bars := barsOf(
 			pair("Opens per second on "+cores, "fitted", "before", "after"),

@@ -16,14 +16,14 @@ func (c caseView) seccomp() []sheet.Block {
 	case "growth":
 		return c.seccompGrowth()
 	case "cost":
-		cycles := caseGroup("Cycles in the filter", "model on "+c.CPU+", JIT "+c.Param("jit"),
+		cycles := grouped("Cycles in the filter", "model on "+c.CPU+", JIT "+c.Param("jit"),
 			c.filterBars("-cycles", "≈ ")...)
-		published := caseGroup("Slowdown of getpid", "published",
+		published := grouped("Slowdown of getpid", "published",
 			c.bar("classic", "published-classic"), c.bar("classic, JIT", "published-classic-jit"),
 			c.bar("eBPF", "published-ebpf"), c.bar("eBPF, JIT", "published-ebpf-jit"))
 		return []sheet.Block{barsOf(cycles), finding, barsOf(published)}
 	}
-	instructions := caseGroup("BPF instructions run", "model", c.filterBars("", "")...)
+	instructions := grouped("BPF instructions run", "model", c.filterBars("", "")...)
 	return []sheet.Block{barsOf(instructions), caseFilter(c.Listings[0]), finding}
 }
 

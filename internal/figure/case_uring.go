@@ -15,11 +15,11 @@ func (c caseView) uring() []sheet.Block {
 		dispatch.Style = sheet.Hatched
 		other = "With static calls it would take {loss-static}."
 	}
-	modelled := caseGroup("The hook's time", "model on "+c.CPU+"; policy is fitted",
+	modelled := grouped("The hook's time", "model on "+c.CPU+"; policy is fitted",
 		dispatch, c.bar("policy", "policy"))
-	published := caseGroup("From the published bandwidths", "one module, list",
+	published := grouped("From the published bandwidths", "one module, list",
 		c.bar("/dev/null", "null-hook"), c.bar("NVMe", "nvme-hook"))
-	lost := caseGroup("Bandwidth lost at "+c.Values["device"]+" a command", "fitted",
+	lost := grouped("Bandwidth lost at "+c.Values["device"]+" a command", "fitted",
 		c.bar("list", "loss-list"), c.bar("static", "loss-static"))
 	return []sheet.Block{
 		barsOf(modelled, published),
@@ -33,8 +33,8 @@ func (c caseView) uring() []sheet.Block {
 func (c caseView) uringDevices() []sheet.Block {
 	fitted := c.bar("fitted", "null-loss")
 	fitted.Style = sheet.Fitted
-	null := caseGroup("Bandwidth lost on /dev/null", "", c.bar("published", "null-loss"), fitted)
-	nvme := caseGroup("Bandwidth lost on NVMe", "",
+	null := grouped("Bandwidth lost on /dev/null", "", c.bar("published", "null-loss"), fitted)
+	nvme := grouped("Bandwidth lost on NVMe", "",
 		c.bar("published", "nvme-loss"), c.bar("predicted", "nvme-predicted-loss"))
 	return []sheet.Block{
 		barsOf(null, nvme),

@@ -11,17 +11,17 @@ import (
 func (c caseView) usercopy() []sheet.Block {
 	if c.Param("show") == "code" {
 		return []sheet.Block{
-			sheet.Bars{Rows: caseGroup("Cycles added to a copy", "model on "+c.CPU, c.floor(), c.thisBoot())},
+			sheet.Bars{Rows: grouped("Cycles added to a copy", "model on "+c.CPU, c.floor(), c.thisBoot())},
 			caseFunctions(c.Listings), c.say("{finding} Marked lines run."),
 		}
 	}
 	loss := c.bar("UDP receive", "published-loss-low")
 	loss.Low, loss.High = loss.Value, c.Result("published-loss-high").Value
 	loss.Text = words.Range(loss.Low, loss.High) + "%"
-	added := caseGroup("Cycles added to a copy", "model on "+c.CPU, c.floor(),
+	added := grouped("Cycles added to a copy", "model on "+c.CPU, c.floor(),
 		c.bar("off in callee", "off-callee"), c.bar("off in caller", "off-caller"), c.bar("not built", "not-built"))
-	lost := caseGroup("Throughput lost to the checks", "published", loss)
-	spent := caseGroup("CPU time in __check_object_size and __virt_addr_valid", "published, roughly",
+	lost := grouped("Throughput lost to the checks", "published", loss)
+	spent := grouped("CPU time in __check_object_size and __virt_addr_valid", "published, roughly",
 		c.bar("object size", "published-check"), c.bar("address", "published-addr-valid"))
 	return []sheet.Block{
 		barsOf(added),

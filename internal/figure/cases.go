@@ -30,14 +30,14 @@ func CaseSheet(r engine.CaseReport) sheet.Sheet {
 func CasesSheet(all []engine.CaseReport) sheet.Sheet {
 	s := sheet.Sheet{Title: "Case studies"}
 	for _, r := range all {
-		t := sheet.Table{Columns: []sheet.Column{{Title: "parameter"}, {Title: "meaning"}}}
+		t := sheet.Table{Columns: sheet.Columns("parameter", "meaning")}
 		for _, p := range r.Params {
 			valid := map[string]string{
 				"range":  strings.TrimSpace(fmt.Sprintf("%v to %v %s", p.Min, p.Max, p.Unit)),
 				"choice": strings.Join(p.Choices, ", "), "toggle": "on, off", "text": "text",
 			}
 			meaning := fmt.Sprintf("%s (%s; default %q)", p.Label, valid[p.Kind], p.Value)
-			t.Rows = append(t.Rows, []sheet.Cell{{Text: p.Name, Mono: true}, {Text: meaning}})
+			t.Add(sheet.Cell{Text: p.Name, Mono: true}, sheet.Cell{Text: meaning})
 		}
 		s.Add(sheet.Heading(r.Name+" — "+r.Title), t)
 	}
@@ -57,11 +57,6 @@ func (c caseView) bar(label, name string) sheet.Bar {
 		b.Style = sheet.Fitted
 	}
 	return b
-}
-
-func caseGroup(group, detail string, bars ...sheet.Bar) []sheet.Bar {
-	bars[0].Group, bars[0].Detail = group, detail
-	return bars
 }
 
 func (c caseView) series(label, name string, style sheet.Style) sheet.Series {

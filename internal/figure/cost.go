@@ -27,7 +27,7 @@ func buildCost(m *view.Model) error {
 	m.Sheet.Untitled = true
 	m.Sheet.Add(sheet.Beside{Parts: [][]sheet.Block{sum(&r.List), sum(&r.Static)}})
 	m.Sheet.Notes(dispatchOnly)
-	noteUnpriced(&m.Sheet, r)
+	m.Sheet.Notes(r.Mitigations.Unpriced)
 	m.Sheet.Add(sheet.Fold{Title: "Where the prices come from", Blocks: sources(&r.List, &r.Static)})
 	return nil
 }
@@ -47,15 +47,7 @@ func costSheet(r *engine.Report, bars sheet.Bars) sheet.Sheet {
 	return s
 }
 
-// costBars has a pair of bars for each state of the caches.
-func costBars(r *engine.Report) (bars sheet.Bars) {
-	for _, caches := range states {
-		p := r.Pair().With(caches)
-		p.Name, p.Detail = "Cycles per call with "+caches+" caches", basisOf(p)
-		bars.Rows = append(bars.Rows, pairBars(p)...)
-	}
-	return bars
-}
+func costBars(r *engine.Report) sheet.Bars { return hotAndColdBars("Cycles per call", r.Pair()) }
 
 // paint divides those bars by module. The pair of the scenario's own state also follows its steps.
 func paint(m *view.Model, rows []sheet.Bar) error {

@@ -60,12 +60,8 @@ func countsSentence(r *engine.Report, c engine.CountsCost, seconds float64) stri
 	return text + " Real work lies between hot and cold."
 }
 
-func countsBars(c engine.CountsCost) (bars sheet.Bars) {
-	for _, caches := range states {
-		total := c.With(caches)
-		total.Name, total.Detail = "Cycles with "+caches+" caches", basisOf(total)
-		bars.Rows = append(bars.Rows, pairBars(total)...)
-	}
+func countsBars(c engine.CountsCost) sheet.Bars {
+	bars := hotAndColdBars("Cycles", c.Pair)
 	for i := range bars.Rows {
 		b := &bars.Rows[i]
 		b.Text = "≈ " + words.Roughly(b.Value) + " (" + words.RoughSpan(b.Low, b.High) + ")"

@@ -34,12 +34,11 @@ func machinesSheet(title string, pairs []engine.Pair) sheet.Sheet {
 				detail += ", nearly a tie"
 			}
 			for _, bar := range pairBars(p) {
-				bar.Group, bar.Detail, bar.Label = "", "", caches+" "+bar.Label
+				bar.Label = caches + " " + bar.Label
 				rows = append(rows, bar)
 			}
 		}
-		rows[0].Group, rows[0].Detail = machine.Name, detail
-		bars.Rows = append(bars.Rows, rows...)
+		bars.Rows = append(bars.Rows, grouped(machine.Name, detail, rows...)...)
 	}
 	s := sheet.Sheet{Title: title}
 	s.Add(bars)

@@ -44,10 +44,7 @@ func CodeData(r *engine.Report, stage string) any {
 }
 
 func withEstimate(r *engine.Report, p engine.Pair, o object) object {
-	e := p.List
-	if r.Dispatch == engine.Static {
-		e = p.Static
-	}
+	e := p.In(r.Dispatch)
 	o["cycles"], o["low"], o["high"], o["basis"] = e.Cycles, e.Low, e.High, e.Basis
 	o["caches"] = r.Scenario.Caches
 	o["list"], o["static"], o["mitigations"] = p.List, p.Static, r.Mitigations

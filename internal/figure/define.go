@@ -178,13 +178,13 @@ func (d defined) modules() []engine.Module {
 
 // taken lists what was read from the text, by line.
 func (d defined) taken() sheet.Table {
-	t := sheet.Table{Columns: []sheet.Column{{Title: "line", Number: true}, {Title: "what was taken"}}}
+	t := sheet.Table{Columns: sheet.Columns("#line", "what was taken")}
 	for _, taken := range d.read.Taken {
 		what := taken.Action + "s the " + taken.Kind + " " + taken.Name
 		if taken.Kind == "callback" {
 			what = taken.Action + "s " + taken.Name + ", the callback of " + taken.Module + " on " + taken.Hook
 		}
-		t.Rows = append(t.Rows, []sheet.Cell{{Text: strconv.Itoa(taken.Line)}, {Text: what}})
+		t.Add(sheet.Cell{Text: strconv.Itoa(taken.Line)}, sheet.Cell{Text: what})
 	}
 	return t
 }

@@ -86,7 +86,9 @@ func annotateExample(s view.State, e view.Edit) (view.State, error) {
 	return s.Park(annotated, e.Value), nil
 }
 
+// editorField opens on the example.
 func editorField(m *view.Model) view.Control {
-	text, _ := definitions(m)
-	return view.Control{Kind: "source", Name: "define", Label: "C source, or a whole patch", Value: text}
+	c := view.DefineField(m)
+	c.Value, _ = definitions(m)
+	return c
 }

@@ -29,7 +29,7 @@ func buildFootprint(m *view.Model) error {
 func FootprintSheet(r *engine.Report, f engine.Sizes) sheet.Sheet {
 	s := sheet.Sheet{Title: "The bytes that dispatch takes in " + kernelTitle(r)}
 	t := sheet.Table{Columns: sheet.Columns("bytes", "#code", "#keys", "#tables", "#in all")}
-	row := func(what string, size engine.Size) { t.Rows = append(t.Rows, sizeRow(what, size)) }
+	row := func(what string, size engine.Size) { t.Add(sizeRow(what, size)...) }
 	all := words.Plural(len(f.Hooks), "hook")
 	row(all+", lists", f.List)
 	row(all+", static calls", f.Static)
@@ -69,7 +69,7 @@ func HookSizesSheet(r *engine.Report, f engine.Sizes) sheet.Sheet {
 		if r.Dispatch == engine.Static {
 			size = h.Static
 		}
-		t.Rows = append(t.Rows, sizeRow(h.Name, size))
+		t.Add(sizeRow(h.Name, size)...)
 	}
 	s.Blocks = slices.Insert(s.Blocks, 2, []sheet.Block{sheet.Heading("Each hook: " + lane.Title(r.Lane())), t}...)
 	return s

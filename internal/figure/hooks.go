@@ -34,15 +34,11 @@ var (
 )
 
 func buildHooks(m *view.Model) error {
-	query, sort := queryParam.Of(m.State), sortParam.Of(m.State)
-	priced, err := engine.Hooks(m.Scenario)
-	if err != nil { // there is no code to price, but there are still hooks
-		found := FindHooks(m.Report, unpricedHooks(m.Report), query, sort)
-		m.Sheet, m.Data = unpricedHooksSheet(m.Report, found, err), callbacksOf(found.Found)
-		return nil
+	search := FindHooks(m.Report, queryParam.Of(m.State), sortParam.Of(m.State))
+	m.Sheet, m.Data = HooksSheet(m.Report, search), search.Found
+	if search.Unpriced != nil {
+		m.Data = callbacksOf(search.Found)
 	}
-	found := FindHooks(m.Report, priced, query, sort)
-	m.Sheet, m.Data = HooksSheet(m.Report, found), found.Found
 	return nil
 }
 
@@ -55,17 +51,23 @@ type HookSearch struct {
 	Related   []string // other hooks that the query reaches, as a system call or as a module that is off
 	Elsewhere []string // hooks that this kernel lacks
 	Symbol    string   // what the query is, if it is a function that a profile or a stack trace might show
+	Unpriced  error    // why the hooks have no costs, if they have none
 }
 
 // FindHooks searches a kernel's hooks, and orders them by one of Sorts. It finds those whose name or running modules
 // contain every word of the query. If there are none, it finds those that aid.SearchHooks does.
-func FindHooks(r *engine.Report, all []engine.HookCost, query, sort string) HookSearch {
+func FindHooks(r *engine.Report, query, sort string) HookSearch {
+	all, unpriced := engine.Hooks(r.Scenario)
+	if unpriced != nil { // the scenario boots, so its code is all that can be wanting
+		all = unpricedHooks(r)
+	}
 	terms := strings.Fields(strings.ToLower(query))
 	isNamed := func(h engine.HookCost) bool {
 		text := h.Name + " " + strings.Join(h.Modules, " ")
 		return !slices.ContainsFunc(terms, func(w string) bool { return !strings.Contains(text, w) })
 	}
 	s := HookSearch{Found: slices.DeleteFunc(slices.Clone(all), func(h engine.HookCost) bool { return !isNamed(h) })}
+	s.Unpriced = unpriced
 	if len(terms) > 0 {
 		anyNamed := len(s.Found) > 0
 		for _, entry := range aid.SearchHooks(query, r.Kernel.Catalog) {
@@ -124,24 +126,40 @@ func (s HookSearch) remarks() (blocks []sheet.Block) {
 
 // HooksSheet is the all-hooks table.
 func HooksSheet(r *engine.Report, search HookSearch) sheet.Sheet {
-	hooks := search.Found
-	total := words.Plural(len(r.Hooks), "hook")
-	s := sheet.Sheet{Title: fmt.Sprintf("%d of %s, in cycles per call on %s", len(hooks), total, r.Mitigations.CPU)}
+	s := sheet.Sheet{Title: fmt.Sprintf("%d of %s", len(search.Found), words.Plural(len(r.Hooks), "hook"))}
+	if search.Unpriced == nil {
+		s.Title += ", in cycles per call on " + r.Mitigations.CPU
+	} else {
+		s.Notes("There are no costs: " + search.Unpriced.Error() + ".")
+	}
 	s.Add(sheet.Each[sheet.Para](search.Symbol)...)
-	if len(hooks) == 0 {
-		s.Add(search.remarks()...)
-		return s
+	switch {
+	case len(search.Found) == 0:
+	case search.Unpriced == nil:
+		s.Add(pricedTable(r, search.Found))
+		s.Notes("A large negative saving marks a hook with its own loop.", r.Mitigations.Unpriced)
+	default:
+		s.Add(unpricedTable(r, search.Found))
 	}
-	t := sheet.Table{Columns: sheet.Columns("hook", "#list", "#static", "#saving", "callbacks")}
-	for _, h := range hooks {
-		t.Rows = append(t.Rows, []sheet.Cell{
-			hookCell(r, h.Name), whole(h.List.Cycles), whole(h.Static.Cycles), whole(saving(h)), {Modules: h.Modules},
-		})
-	}
-	s.Add(t, sheet.Note("A large negative saving marks a hook with its own loop."))
-	noteUnpriced(&s, r)
 	s.Add(search.remarks()...)
 	return s
+}
+
+func pricedTable(r *engine.Report, hooks []engine.HookCost) sheet.Table {
+	t := sheet.Table{Columns: sheet.Columns("hook", "#list", "#static", "#saving", "callbacks")}
+	for _, h := range hooks {
+		callbacks := sheet.Cell{Modules: h.Modules}
+		t.Add(hookCell(r, h.Name), whole(h.List.Cycles), whole(h.Static.Cycles), whole(saving(h)), callbacks)
+	}
+	return t
+}
+
+func unpricedTable(r *engine.Report, hooks []engine.HookCost) sheet.Table {
+	t := sheet.Table{Columns: sheet.Columns("hook", "callbacks")}
+	for _, h := range hooks {
+		t.Add(hookCell(r, h.Name), sheet.Cell{Modules: h.Modules})
+	}
+	return t
 }
 
 // unpricedHooks lists the hooks of a kernel whose code is not modelled.
@@ -156,24 +174,6 @@ func unpricedHooks(r *engine.Report) (all []engine.HookCost) {
 		all = append(all, h)
 	}
 	return all
-}
-
-func unpricedHooksSheet(r *engine.Report, search HookSearch, why error) sheet.Sheet {
-	hooks := search.Found
-	s := sheet.Sheet{Title: fmt.Sprintf("%d of %s", len(hooks), words.Plural(len(r.Hooks), "hook"))}
-	s.Notes("There are no costs: " + why.Error() + ".")
-	s.Add(sheet.Each[sheet.Para](search.Symbol)...)
-	if len(hooks) == 0 {
-		s.Add(search.remarks()...)
-		return s
-	}
-	t := sheet.Table{Columns: sheet.Columns("hook", "callbacks")}
-	for _, h := range hooks {
-		t.Rows = append(t.Rows, []sheet.Cell{hookCell(r, h.Name), {Modules: h.Modules}})
-	}
-	s.Add(t)
-	s.Add(search.remarks()...)
-	return s
 }
 
 // callbacksOf is the JSON of hooks that have no price.

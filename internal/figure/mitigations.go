@@ -13,15 +13,13 @@ var mitigations = &view.View{
 
 func mitigationsSheet(r *engine.Report) sheet.Sheet {
 	m := r.Mitigations
-	own := r.Pair()
-	own.Name, own.Detail = "Cycles per call with "+r.Scenario.Caches+" caches", basisOf(own)
 	s := sheet.Sheet{Title: m.CPU + " under Linux " + r.Kernel.Release, Blocks: []sheet.Block{
-		sheet.Table{Columns: []sheet.Column{{Title: "site"}, {Title: "becomes"}, {Title: "why"}}, Rows: [][]sheet.Cell{
+		sheet.Table{Columns: sheet.Columns("site", "becomes", "why"), Rows: [][]sheet.Cell{
 			{{Text: "indirect call"}, {Text: m.Indirect, Mono: true}, {Text: m.WhyIndirect}},
 			{{Text: "return"}, {Text: m.Return, Mono: true}, {Text: m.WhyReturn}},
 		}},
-		sheet.Bars{Rows: pairBars(own)},
+		sheet.Bars{Rows: barsIn(r.Scenario.Caches, "Cycles per call", r.Pair())},
 	}}
-	noteUnpriced(&s, r)
+	s.Notes(r.Mitigations.Unpriced)
 	return s
 }

@@ -39,20 +39,30 @@ func designName(dispatch string) string {
 	return "lists"
 }
 
-// noteUnpriced adds to a sheet of costs what they leave out on this kernel, if anything.
-func noteUnpriced(s *sheet.Sheet, r *engine.Report) {
-	if r.Mitigations.Unpriced != "" {
-		s.Notes(r.Mitigations.Unpriced)
+// hotAndColdBars has a pair of bars for each state of the caches.
+func hotAndColdBars(what string, p engine.Pair) (bars sheet.Bars) {
+	for _, caches := range states {
+		bars.Rows = append(bars.Rows, barsIn(caches, what, p)...)
 	}
+	return bars
+}
+
+func barsIn(caches, what string, p engine.Pair) []sheet.Bar {
+	p = p.With(caches)
+	return grouped(what+" with "+caches+" caches", basisOf(p), pairBars(p)...)
+}
+
+// grouped puts some bars under a heading.
+func grouped(group, detail string, bars ...sheet.Bar) []sheet.Bar {
+	bars[0].Group, bars[0].Detail = group, detail
+	return bars
 }
 
 func pairBars(p engine.Pair) []sheet.Bar {
 	bar := func(label string, e engine.Estimate, style sheet.Style) sheet.Bar {
 		return sheet.Bar{Label: label, Value: e.Cycles, Low: e.Low, High: e.High, Text: sheet.Cycles(e), Style: style}
 	}
-	bars := []sheet.Bar{bar("list", p.List, sheet.Hatched), bar("static", p.Static, sheet.Solid)}
-	bars[0].Group, bars[0].Detail = p.Name, p.Detail
-	return bars
+	return []sheet.Bar{bar("list", p.List, sheet.Hatched), bar("static", p.Static, sheet.Solid)}
 }
 
 func hookCell(r *engine.Report, hook string) sheet.Cell {

@@ -3,7 +3,6 @@ package figure
 import (
 	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/lsmlab/lsmlab/engine"
 	"github.com/lsmlab/lsmlab/internal/sheet"
@@ -19,9 +18,7 @@ var workload = &view.View{
 }
 
 var (
-	workloadParam = &view.Param[string]{
-		Name: "workload", Default: "open_close", Parse: func(name string) (string, error) { return name, nil },
-	}
+	workloadParam = &view.Param[string]{Name: "workload", Default: "open_close", Parse: anyText}
 	// timeParam is the operation's time in nanoseconds, or 0 for the profile's or an assumed one.
 	timeParam = &view.Param[float64]{
 		Name: "ns", Parse: parseTime,
@@ -117,15 +114,7 @@ func WorkloadSheet(r *engine.Report, w engine.Workload, nanoseconds float64) she
 	t := sheet.Table{Columns: sheet.Columns("hook", "#calls", "#list", "#static")}
 	for _, f := range w.Hooks {
 		n := float64(f.Count)
-		t.Rows = append(t.Rows, []sheet.Cell{
-			hookCell(r, f.Name), {Text: strconv.Itoa(f.Count)}, whole(n * f.List.Cycles), whole(n * f.Static.Cycles),
-		})
-	}
-	var bars sheet.Bars
-	for _, caches := range states {
-		total := w.With(caches)
-		total.Name, total.Detail = "Cycles per operation with "+caches+" caches", basisOf(total)
-		bars.Rows = append(bars.Rows, pairBars(total)...)
+		t.Add(hookCell(r, f.Name), whole(n), whole(n*f.List.Cycles), whole(n*f.Static.Cycles))
 	}
 	time, timeInWords := w.Nanoseconds, timeOf(w)
 	if nanoseconds != 0 {
@@ -136,13 +125,13 @@ func WorkloadSheet(r *engine.Report, w engine.Workload, nanoseconds float64) she
 		timeInWords, words.Number(r.Mitigations.GHz), r.Scenario.Caches, share(w.List), share(w.Static))
 	idle := para("An idle bpf costs %s cycles with lists and %s with static calls.",
 		words.Whole(w.IdleBPF.List.Cycles), words.Whole(w.IdleBPF.Static.Cycles))
-	s.Add(bars, shares+" "+idle, t)
+	s.Add(hotAndColdBars("Cycles per operation", w.Pair), shares+" "+idle, t)
 	if nanoseconds == 0 && !w.Measured {
 		s.Notes(assumedTimes)
 	}
 	s.Notes("Which hooks fire was traced on Debian's 6.1 and 6.12; the nearer is used.")
 	s.Notes(dispatchOnly + " " + hotAndColdMean)
-	noteUnpriced(&s, r)
+	s.Notes(r.Mitigations.Unpriced)
 	return s
 }
 

@@ -54,6 +54,6 @@ func WorkloadsSheet(r *engine.Report, all []engine.Workload) sheet.Sheet {
 	if anyAssumed {
 		s.Notes(assumedTimes)
 	}
-	noteUnpriced(&s, r)
+	s.Notes(r.Mitigations.Unpriced)
 	return s
 }

@@ -30,11 +30,11 @@ func Machine(m *view.Model) sheet.Machine {
 }
 
 // Registers is Machine for a place with room for one line.
-func Registers(m *view.Model) sheet.Machine {
+func Registers(m *view.Model) sheet.Registers {
 	whole := Machine(m)
 	stack := sheet.Register{Name: whole.Real.Who, Value: whole.Real.To}
 	predictor := sheet.Register{Name: whole.Guess.Who, Value: whole.Guess.To}
-	return sheet.Machine{Registers: append(whole.Registers, stack, predictor)}
+	return append(whole.Registers, stack, predictor)
 }
 
 // pathLength is how many instructions of the real path a fork shows.

@@ -92,6 +92,7 @@ type Page interface {
 	Controls(Controls)
 	Order(Order)
 	Dump(Dump)
+	Registers(Registers)
 	Machine(Machine)
 }
 

@@ -93,7 +93,7 @@ func tabulate(c sheet.Chart) sheet.Table {
 			}
 			row = append(row, sheet.Cell{Text: strings.Join(ys, ", ")})
 		}
-		t.Rows = append(t.Rows, row)
+		t.Add(row...)
 	}
 	return t
 }

@@ -23,7 +23,8 @@ func (s State) Definitions() (text string, isGiven bool) {
 	return strings.Join(texts, ""), len(texts) > 0 || s.Parked[emptied] != "" || isDraft
 }
 
-func defineField(m *Model) Control {
+// DefineField is the editor of definitions.
+func DefineField(m *Model) Control {
 	text, _ := m.Definitions()
 	return Control{Kind: "source", Name: "define", Label: "C source, or a whole patch", Value: text}
 }

@@ -20,7 +20,7 @@ var fields = Fields{
 	"caches":   One(cachesField),
 	"hook":     One(hookField),
 	"config":   One(configField),
-	"define":   One(defineField),
+	"define":   One(DefineField),
 	"bpf-keys": One(keysField),
 	"dispatch": One(dispatchField),
 	"syntax":   One(syntaxField),

@@ -26,6 +26,8 @@ func TestGates(t *testing.T) {
 		{"", "CONFIG_SECURITY_SELINUX=y\nCONFIG_LSM=\"selinux,smack\"", "selinux", "smack", ""},
 		{"", "CONFIG_SECURITY_SELINUX=y\nCONFIG_LSM=\"smack,selinux\"", "selinux", "", "required-missing"},
 		{"", "CONFIG_LSM=\"smack,apparmor,selinux\"", "", "selinux", "forbidden-active"},
+		{"ubuntu-24.04", "It should read:\nBOOT_IMAGE=/v lsm=apparmor,bpf", "bpf", "", "required-missing"},
+		{"ubuntu-24.04", "It reads:\n$ cat /proc/cmdline\nBOOT_IMAGE=/v lsm=apparmor,bpf", "bpf", "", ""},
 		{"", "It should print:\ncapability,yama,bpf", "bpf", "", "required-missing"},
 		{"ubuntu-24.04", "BOOT_IMAGE=/v lsm=yama,bpf,apparmor\nTry lsm=yama,apparmor,bpf", "yama", "",
 			"bpf-before-major"},
@@ -62,7 +64,7 @@ func wrap(r *rand.Rand, text string) string {
 	if r.IntN(8) == 0 { // a known form, but quoted by other text
 		surroundings = [][2]string{
 			{"forbidden: |\n  GRUB_CMDLINE_LINUX='", "'"}, {"Not this:\noptions root=/dev/sda ", ""},
-			{"Or root=/dev/sda ro ", ""},
+			{"Or root=/dev/sda ro ", ""}, {"<!--\nBOOT_IMAGE=/v ro ", "\n-->"}, {"It should read:\nBOOT_IMAGE=/v ", ""},
 		}
 		s := surroundings[r.IntN(len(surroundings))]
 		return s[0] + text + s[1]

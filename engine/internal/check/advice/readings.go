@@ -117,12 +117,29 @@ func (m *machine) weighReadings(p *paste.Paste) []Ambiguity {
 	if isFleet {
 		m.findings = slices.Insert(m.findings, 0, finding.SeveralMachines.At("", nil))
 	}
-	if slices.ContainsFunc(m.Choices, func(c paste.Choice) bool { return c.Candidate != nil && !c.IsChosen }) {
-		m.plain = m.reread(p, paste.NoneApply)
-	}
+	m.plain = m.withoutCandidates(p)
 	m.unsure.next = disagree
 	m.unsure.now = m.unsure.now || m.HasHosts || m.Exact != nil && m.Exact.Contradictions != nil
 	return all
+}
+
+// withoutCandidates returns the machine as its known files have it, or nil if that is m. A running line stays,
+// since what is wrong with it must be said, and what it starts must be kept.
+func (m *machine) withoutCandidates(p *paste.Paste) *machine {
+	var readings []string
+	for _, c := range m.Choices {
+		switch {
+		case c.Candidate == nil || c.IsChosen:
+		case c.Candidate.IsRunningLine():
+			readings = append(readings, c.Readings[0].ID)
+		default:
+			readings = append(readings, paste.NoneApply)
+		}
+	}
+	if !slices.Contains(readings, paste.NoneApply) {
+		return nil
+	}
+	return m.reread(p, readings...)
 }
 
 func (m *machine) reportChoice(c paste.Choice, matters bool) {

@@ -33,7 +33,7 @@ func (s *scan) addCandidate(r run) {
 			s.remark(remark)
 		}
 	}
-	if r.running != nil { // it is a line that someone quotes, and not this machine's own
+	if r.running != nil && r.running.isBare { // with no BOOT_IMAGE=, it is more likely meant than booted
 		r.intended, r.running = []Line{*r.running}, nil
 	}
 	first := r.lines[0]
@@ -60,6 +60,9 @@ func (s *scan) addCandidate(r run) {
 	}
 }
 
+// IsRunningLine reports whether it has the form of /proc/cmdline, and lacks only that name.
+func (c *Candidate) IsRunningLine() bool { return c.running != nil }
+
 func (c *Candidate) isOnlyRelease() bool { return c.Text == c.uname }
 
 // mentioned returns what a run says, without what may identify the machine.
@@ -67,6 +70,9 @@ func (r run) mentioned() string {
 	var all []string
 	for i := range r.intended {
 		all = append(all, r.intended[i].key())
+	}
+	if r.running != nil {
+		all = append(all, r.running.key())
 	}
 	if r.script != nil {
 		all = append(all, cmp.Or(parametersIn(textOf(r.lines, " ")), grubAlways))

@@ -29,6 +29,12 @@ func wholeRunningLine(lines []line) *found {
 	return &found{taken: len(lines), kind: Running, running: &Line{Text: trim(textOf(lines, " ")), Origin: procCmdline}}
 }
 
+// mayBeQuoted reports whether a running line, which may be nil, could mislead if it is only quoted by the text around.
+// One that is cut short settles nothing anyway.
+func (l *Line) mayBeQuoted() bool {
+	return l != nil && (l.isBare || l.Origin == procCmdline && l.key() != "" && !l.Uncertain)
+}
+
 // looksLikeCmdline tells a file that holds a command line from an error message in its place.
 func looksLikeCmdline(text string) bool {
 	word, _ := firstWord(text)

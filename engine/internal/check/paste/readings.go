@@ -37,7 +37,7 @@ func (p *Paste) Facts(readings []string) (*Facts, error) {
 	f := s.Facts
 	f.Uname = c.release(s.releases)
 	f.Build = c.build(s.configs.rivals(p.Build), f.Uname, p.Build != nil)
-	f.Running = c.running(s.running)
+	f.Running = c.running(c.withQuotedLines(s, &f))
 	f.Observed = c.observed(s.observed)
 	applied := c.candidates(s.candidates, &f)
 	err = c.intend(s, applied, &f)
@@ -130,6 +130,18 @@ func (c *chooser) build(rivals []*Config, uname string, given bool) *Config {
 	})
 }
 
+// withQuotedLines returns the running lines: those of known files, and those among other text that are taken to apply.
+func (c *chooser) withQuotedLines(s *scan, f *Facts) []*Line {
+	rivals := slices.Clone(s.running)
+	for _, candidate := range s.candidates {
+		if candidate.IsRunningLine() && c.weigh(candidate, f) {
+			f.add(candidate.found)
+			addRival(&rivals, candidate.running, (*Line).key)
+		}
+	}
+	return rivals
+}
+
 func (c *chooser) running(rivals []*Line) *Line {
 	rivals = preferring(rivals, func(l *Line) bool { return l.Origin != debugOrigin && !l.Uncertain })
 	choice := Choice{Why: "There is more than one running command line.", OfMachines: true}
@@ -154,12 +166,12 @@ func preferring[T any](rivals []T, isWhole func(T) bool) []T {
 	return whole
 }
 
-// candidates weighs each one, and returns those that are taken to apply.
+// candidates weighs each one but those lines, and returns those that are taken to apply.
 func (c *chooser) candidates(all []*Candidate, f *Facts) (applied []*Candidate) {
 	hasRelease := f.Uname != "" || f.Running.Release() != "" || f.Build != nil && f.Build.Version != ""
 	known := *f
 	for _, candidate := range all {
-		if candidate.isOnlyRelease() && hasRelease {
+		if candidate.IsRunningLine() || candidate.isOnlyRelease() && hasRelease {
 			continue
 		}
 		if c.weigh(candidate, &known) {

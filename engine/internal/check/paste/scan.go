@@ -93,7 +93,7 @@ func (s *scan) read(sec section) {
 		s.locate(r.found)
 		amendsBuild := r.config != nil && s.paste.Build != nil && r.config.isFragment()
 		isList := r.observed != nil && r.observed.Origin == securityfs
-		isSetting := r.kind == Intended || r.running != nil && r.running.isBare || isList || amendsBuild
+		isSetting := r.kind == Intended || r.running.mayBeQuoted() || isList || amendsBuild
 		if r.kind == Unclear || isSetting && isMixed && !r.isNamed || r.isBareParameters() && s.hasDraft() {
 			s.addCandidate(r)
 			r.kind = Unclear

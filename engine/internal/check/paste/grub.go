@@ -40,8 +40,9 @@ func readGRUB(lines []line, path string) *found {
 	const near = 16
 	nearby := lines[:min(len(lines), near)]
 	first := slices.IndexFunc(nearby, func(l line) bool { return l.text != "" && l.text[0] != '#' })
-	isGRUBs := first >= 0 && isStatement(lines[first:], "") &&
+	namesGRUB := first >= 0 &&
 		(strings.HasPrefix(lines[first].text, "GRUB_") || slices.ContainsFunc(nearby, namesGRUBsVariable))
+	isGRUBs := namesGRUB && isStatement(lines[first:], "")
 	if path == "" && !isGRUBs {
 		return nil
 	}

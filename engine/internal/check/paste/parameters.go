@@ -19,7 +19,8 @@ var usualFlags = []string{
 func readParameters(lines []line, _ string) *found {
 	first := lines[0]
 	isList := isBareList(first.text)
-	if !isList && (!isParameters(first.text) || !hasRoot(first.text) && !matters(first.text)) {
+	isKernels := opensAsParameters(first.text) && (hasRoot(first.text) || matters(first.text))
+	if !isList && !(isKernels && isParameters(first.text)) {
 		return nil
 	}
 	f := &found{taken: 1, kind: Intended}
@@ -61,12 +62,7 @@ func matters(text string) bool {
 // isParameters reports whether text can be taken as the kernel would take it. It lets through the slips that
 // people make in a list, but no punctuation of another syntax, which the kernel would never see.
 func isParameters(text string) bool {
-	word, _ := firstWord(text)
-	name, value, hasValue := strings.Cut(word, "=")
-	// In args=quiet, the first word is another syntax's key for a whole line.
-	isKeyOfLine := hasAnyPrefix(value, "root=", "console=") || value == "ro" || value == "rw" || value == "quiet"
-	opensWell := hasValue && consistsOf(name, isName) && !isKeyOfLine || slices.Contains(usualFlags, word)
-	if !opensWell || strings.Count(text, `"`)%2 == 1 {
+	if !opensAsParameters(text) || strings.Count(text, `"`)%2 == 1 {
 		return false
 	}
 	parsed := cmdline.Parse(text)
@@ -94,6 +90,14 @@ func isParameters(text string) bool {
 		}
 	}
 	return true
+}
+
+func opensAsParameters(text string) bool {
+	word, _ := firstWord(text)
+	name, value, hasValue := strings.Cut(word, "=")
+	// In args=quiet, the first word is another syntax's key for a whole line.
+	isKeyOfLine := hasAnyPrefix(value, "root=", "console=") || value == "ro" || value == "rw" || value == "quiet"
+	return hasValue && consistsOf(name, isName) && !isKeyOfLine || slices.Contains(usualFlags, word)
 }
 
 // isStray reports whether a word is what a space cut off from a list.

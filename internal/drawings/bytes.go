@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/binary"
 	"encoding/hex"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -27,7 +28,7 @@ func Bytes(r *engine.Report, slot, step int) Figure {
 	b := closeUp{Report: r, sites: sites, site: sites[within(slot, len(sites))]}
 	b.step = within(step, len(b.versions))
 	f := figure(b.sentence(), b.draw)
-	f.Steps = len(b.versions) - 1
+	f.Steps, f.Lines = len(b.versions)-1, b.lines
 	return f
 }
 
@@ -111,6 +112,18 @@ func (b closeUp) sentence() string {
 			bytesAway(bytes) + "."
 	}
 	return "No module has " + slot + ", so boot overwrites the call with five bytes that call nothing."
+}
+
+func (b closeUp) lines() []string {
+	lines := []string{fmt.Sprintf("The five bytes: % x", b.versions[b.step])}
+	if bytes, calls := distance(b.versions[b.step]); calls && (b.step == 0 || b.leadsToModule()) {
+		lines = append(lines, "They lead "+bytesAway(bytes)+".")
+	}
+	var names []string
+	for _, m := range b.landmarks() {
+		names = append(names, cmp.Or(m.lsm, m.name))
+	}
+	return append(lines, "The kernel's code, in order: "+strings.Join(names, ", "))
 }
 
 func bytesAway(bytes int) string {

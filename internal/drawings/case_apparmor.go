@@ -30,8 +30,8 @@ func Queue(r *engine.CaseReport) Figure {
 		return crowd{title, r.Values[key], int(cores), waiting, hop, min(transfer, hop)}
 	}
 	crowds := []crowd{gather("Four writes", "before", 4), gather("Two writes", "after", 2)}
-	summary := "With four writes for each open, " + strconv.Itoa(crowds[0].waiting) + " of " + r.Values["cores"] +
-		" are waiting, and they make " + crowds[0].opens + " opens per second. With two, " +
+	summary := "When apparmor makes four writes for each open, " + strconv.Itoa(crowds[0].waiting) + " of " +
+		r.Values["cores"] + " are waiting, and they make " + crowds[0].opens + " opens per second. With two, " +
 		strconv.Itoa(crowds[1].waiting) + " are waiting, and they make " + crowds[1].opens + "."
 	f := figure(summary, func(c *canvas) {
 		radius := c.either(74, 118)

@@ -17,8 +17,9 @@ const Numbers = 48
 func Lookups(chain, tree *engine.CaseReport, number int) Figure {
 	l := lookups{CaseReport: chain, chain: decode(chain.Listings[0]), tree: decode(tree.Listings[0]), number: number}
 	v := chain.Values
-	summary := "For " + v["call"] + " the chain runs " + v["chain"] + ", the tree " + v["tree"] + ", the table " +
-		v["tail-call"] + " and the bitmap " + v["bitmap"] + "."
+	summary := "For " + v["call"] + ", number " + strconv.Itoa(number) + ", the chain runs " + v["chain"] +
+		", the tree " + v["tree"] + ", the table " + v["tail-call"] + " and the bitmap " + v["bitmap"] +
+		". Its bit is " + v["bit"] + "."
 	return figure(summary, l.draw)
 }
 

@@ -17,7 +17,8 @@ func Command(r *engine.CaseReport) Figure {
 	}
 	longest := device + policy + max(rows[0].dispatch, rows[1].dispatch)
 	summary := "A command takes " + r.Values["device"] + " without the hook. The hook costs " + rows[0].loss +
-		" of the bandwidth with a list, and " + rows[1].loss + " with static calls."
+		" of the bandwidth with a list, and " + rows[1].loss + " with static calls. With a list, getting to the " +
+		"module takes " + r.Values["dispatch-list"] + ". selinux decides in " + r.Values["policy"] + "."
 	return figure(summary, func(c *canvas) {
 		const top, height = 62, 30
 		start, pitch := c.either(1, 124), c.either(68, 44)

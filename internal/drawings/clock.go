@@ -66,3 +66,22 @@ func (m *Morph) At(p Path, time float64) Path {
 func steady(p Path, s Span) *Motion {
 	return &Motion{Path: p, Marks: []Mark{{s.From, 0}, {s.To, p.Length()}}}
 }
+
+// Still is the moment that is drawn until the figure is played.
+func (f Figure) Still() float64 {
+	if f.Clock == nil {
+		return 0
+	}
+	return f.Clock.Still
+}
+
+// IsSeen reports whether a shape is in sight at a moment.
+func (s *Shape) IsSeen(time float64) bool { return s.During == nil || s.During.Holds(time) }
+
+// Place returns where a shape is at a moment.
+func (s *Shape) Place(time float64) Point {
+	if s.Kind == Group && s.Motion != nil {
+		return s.Motion.Position(time)
+	}
+	return s.At
+}

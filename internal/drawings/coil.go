@@ -1,6 +1,7 @@
 package drawings
 
 import (
+	"cmp"
 	"math"
 	"strconv"
 
@@ -15,8 +16,15 @@ func Coil(r *engine.Report) Figure {
 	}
 	filled := len(r.List.Slots)
 	summary := "A loop that runs " + words.Plural(filled, "time") + " opens out into a line of " +
-		words.Plural(len(r.Static.Slots), "slot") + ", of which " + strconv.Itoa(filled) + " are filled."
+		words.Plural(len(r.Static.Slots), "slot") + ", of which " +
+		strconv.Itoa(filled) + " are filled and " + strconv.Itoa(len(r.Static.Slots)-filled) + " empty."
 	f := figure(summary, func(c *canvas) { coil(c, r.Static.Slots) })
+	f.Lines = func() (lines []string) {
+		for i, slot := range r.Static.Slots {
+			lines = append(lines, "slot "+strconv.Itoa(i)+": "+cmp.Or(slot.LSM, "empty"))
+		}
+		return lines
+	}
 	f.Clock = &Clock{Verb: "Unroll", Unit: "%", End: unrolled, Still: unrolled, Rate: 35}
 	f.Clock.Frames = []float64{30, 60, unrolled}
 	return f

@@ -1,6 +1,7 @@
 package drawings
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 
@@ -21,6 +22,7 @@ func ColdCall(r *engine.Report) Figure {
 			}).Key = call.Dispatch
 		}
 	})
+	f.Lines = func() []string { return append(calls[0].lines(), calls[1].lines()...) }
 	frames := []float64{calls[0].hot, calls[1].hot, calls[0].cold, calls[1].cold}
 	slices.Sort(frames)
 	f.Clock = &Clock{Verb: "Race", Unit: "cycles", Rate: cyclesPerSecond, End: end, Still: end, Frames: frames}
@@ -103,7 +105,8 @@ func (call coldCall) draw(c *canvas, end float64) {
 	start, pitch := c.either(0, 220), c.either(38, 24)
 	x := func(cycles float64) float64 { return start + (c.width-start-sumWidth)*cycles/end }
 	c.label("bold", left, Point{0, 10}, laneName(call.Lane))
-	c.label("bold", right, Point{c.width, 10}, "≈ "+words.Whole(call.hot)+" cycles hot, "+words.Whole(call.cold)+" cold")
+	hot, cold := words.Whole(call.hot), words.Whole(call.cold)
+	c.label("bold", right, Point{c.width, 10}, "≈ "+hot+" cycles hot, "+cold+" cold")
 	y := c.either(42, 28)
 	for _, cause := range call.causes {
 		level := y + height/2
@@ -115,7 +118,7 @@ func (call coldCall) draw(c *canvas, end float64) {
 			corner, width := Point{x(s.From), y}, x(s.To)-x(s.From)
 			c.block("hued", corner, width, height).LSM = s.lsm
 			if s.waits {
-				waiting.curves = append(waiting.curves, Hatching(corner, width, height).curves...)
+				waiting.extend(Hatching(corner, width, height))
 			}
 		}
 		c.stroke("shade", waiting)
@@ -129,5 +132,14 @@ func (call coldCall) draw(c *canvas, end float64) {
 }
 
 func (call coldCall) summary() string {
-	return laneName(call.Lane) + ": about " + words.Whole(call.hot) + " cycles hot, and " + words.Whole(call.cold) + " cold."
+	hot, cold := words.Whole(call.hot), words.Whole(call.cold)
+	return laneName(call.Lane) + ": about " + hot + " cycles hot, and " + cold + " cold."
+}
+
+func (call coldCall) lines() []string {
+	lines := []string{laneName(call.Lane) + ", in cycles:"}
+	for _, cause := range call.causes {
+		lines = append(lines, fmt.Sprintf("%7s  %s", words.Whole(cause.cycles()), cause.name))
+	}
+	return lines
 }

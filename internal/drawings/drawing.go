@@ -4,8 +4,9 @@ package drawings
 
 // A Figure is one drawing, laid out for several widths so that its text never has to shrink.
 type Figure struct {
-	Summary string    // what the drawing shows, in sentences
-	Widths  []float64 // those that it is laid out for, narrowest first
+	Summary string          // what the drawing shows, in sentences
+	Lines   func() []string // the rest of what it shows, for a form that cannot draw; nil if Summary says it all
+	Widths  []float64       // those that it is laid out for, narrowest first
 	LayOut  func(width float64) Picture
 	Clock   *Clock // nil if nothing in it moves
 	Steps   int    // for a drawing that the reader steps through, its last step; the first is 0
@@ -69,6 +70,14 @@ type Shape struct {
 	During *Span   // it is seen only then
 	Motion *Motion // a Stroke is drawn as far as this has come, and a Group travels with it
 	Morph  *Morph  // a Stroke changes into another
+}
+
+// pointedAt sets one of a figure's lines, with an arrow in its margin if it is the current one.
+func pointedAt(line string, isCurrent bool) string {
+	if isCurrent {
+		return "-> " + line
+	}
+	return "   " + line
 }
 
 // within brings an index into a slice of some length.

@@ -1,9 +1,11 @@
 package drawings
 
 import (
+	"cmp"
 	"net/url"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/lsmlab/lsmlab/engine"
 	"github.com/lsmlab/lsmlab/internal/words"
@@ -34,6 +36,7 @@ func Journey(r *engine.Report, e Errand) Figure {
 		reached = reached && !(j.refused && hook == r.Hook.Name)
 	}
 	f := figure(j.summary(), j.draw)
+	f.Lines = j.lines
 	end := float64(j.fired)
 	f.Clock = &Clock{Verb: "Call", Unit: "hooks", End: end, Still: end, Rate: 4}
 	for _, h := range j.halts {
@@ -58,6 +61,23 @@ type halt struct {
 	times int
 }
 
+func (h halt) name() string {
+	if h.times > 1 {
+		return h.hook + " × " + strconv.Itoa(h.times)
+	}
+	return h.hook
+}
+
+func (j journey) listeners(h halt) []engine.Callback {
+	isOff := func(c engine.Callback) bool { return !c.Enabled }
+	return slices.DeleteFunc(slices.Clone(j.Report.Hooks[h.hook]), isOff)
+}
+
+// reaches reports whether the call gets as far as one of a hook's callbacks.
+func (j journey) reaches(h halt, c engine.Callback) bool {
+	return h.times > 0 && (h.hook != j.Hook.Name || slices.Contains(j.trip.Call.Ran, c.Callback))
+}
+
 // firedBefore counts the firings of the halts ahead of one.
 func (j journey) firedBefore(h halt) (count float64) {
 	for _, earlier := range j.halts[:slices.Index(j.halts, h)] {
@@ -80,12 +100,12 @@ func (j journey) draw(c *canvas) {
 	names := &canvas{width: c.width}
 	for i, h := range j.halts {
 		y := border + 22 + pitch*float64(i+1) - c.either(18, 23)
-		whole, asked := j.halt(names, h, Point{x, y})
+		whole, way := j.halt(names, h, Point{x, y})
 		rails = rails.then(whole)
 		if h.times > 0 {
-			m.Path = m.Path.lineTo(asked.start()).then(asked)
+			m.Path = m.Path.lineTo(way.start()).then(way)
 			m.Marks = append(m.Marks, Mark{j.firedBefore(h) + float64(h.times)/2, m.Path.Length()})
-			m.Path = m.Path.then(asked.reversed())
+			m.Path = m.Path.then(way.reversed())
 		}
 	}
 	written, ending, looks := j.Written, j.Done, "bold"
@@ -105,11 +125,8 @@ func (j journey) draw(c *canvas) {
 }
 
 // halt draws one hook's names and modules. It returns its spur, and as much of that as the call travels.
-func (j journey) halt(c *canvas, h halt, at Point) (whole, asked Path) {
-	question, name, looks := asks[h.hook], h.hook, ""
-	if h.times > 1 {
-		name += " × " + strconv.Itoa(h.times)
-	}
+func (j journey) halt(c *canvas, h halt, at Point) (whole, way Path) {
+	question, name, looks := asks[h.hook], h.name(), ""
 	if h.times == 0 {
 		looks = "soft"
 	}
@@ -121,9 +138,8 @@ func (j journey) halt(c *canvas, h halt, at Point) (whole, asked Path) {
 		c.label("soft fixed-fine", right, at.plus(-16, 8), name)
 	}
 	whole = from(at.plus(0, -14)).levelTo(at.plus(14, 0))
-	asked = whole
-	isOff := func(c engine.Callback) bool { return !c.Enabled }
-	callbacks := slices.DeleteFunc(slices.Clone(j.Report.Hooks[h.hook]), isOff)
+	way = whole
+	callbacks := j.listeners(h)
 	if len(callbacks) == 0 {
 		c.label("soft fine", left, at.plus(28, 0), "no module listens")
 	}
@@ -139,12 +155,11 @@ func (j journey) halt(c *canvas, h halt, at Point) (whole, asked Path) {
 		x += width + gap*squeeze
 		whole = whole.lineTo(centre)
 		decides := h.hook == j.Hook.Name
-		skipped := h.times == 0 || decides && !slices.Contains(j.trip.Call.Ran, callback.Callback)
-		if skipped {
+		if !j.reaches(h, callback) {
 			c.idleChip(callback.LSM, centre, width)
 			continue
 		}
-		asked = whole
+		way = whole
 		chip := c.chip(callback.LSM, centre, width)
 		if decides {
 			chip.Edit = "ui.refuse=" + url.QueryEscape(callback.LSM)
@@ -154,7 +169,7 @@ func (j journey) halt(c *canvas, h halt, at Point) (whole, asked Path) {
 			c.noEntry(centre.plus(width/2-1, -chipHeight/2))
 		}
 	}
-	return whole, asked
+	return whole, way
 }
 
 func (j journey) summary() string {
@@ -164,6 +179,18 @@ func (j journey) summary() string {
 			" refuses, and the program gets " + j.trip.Call.Value + "."
 	}
 	return text + ". No module objects, so " + j.Done + "."
+}
+
+func (j journey) lines() (lines []string) {
+	for _, h := range j.halts {
+		var modules []string
+		for _, c := range j.listeners(h) {
+			modules = append(modules, asked(c.LSM, j.reaches(h, c)))
+		}
+		lines = append(lines, h.name()+": "+asks[h.hook])
+		lines = append(lines, "    "+cmp.Or(strings.Join(modules, ", "), "no module listens"))
+	}
+	return lines
 }
 
 // asks puts each hook of the drawn system calls in a few plain words.

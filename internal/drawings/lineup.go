@@ -1,6 +1,8 @@
 package drawings
 
 import (
+	"cmp"
+	"fmt"
 	"net/url"
 	"slices"
 	"strconv"
@@ -22,7 +24,9 @@ func Lineup(r *engine.Report) Figure {
 			l.started = append(l.started, m)
 		}
 	}
-	return figure(l.summary(), l.draw)
+	f := figure(l.summary(), l.draw)
+	f.Lines = l.lines
+	return f
 }
 
 type lineup struct {
@@ -174,4 +178,17 @@ func (l lineup) summary() string {
 		}
 	}
 	return text
+}
+
+// lines gives the fate of each name on the list, and then the boot order.
+func (l lineup) lines() []string {
+	lines := []string{"Named in " + l.Order.Source + ":"}
+	for place, name := range l.names {
+		lines = append(lines, "    "+name+": "+cmp.Or(l.objection(place), "starts"))
+	}
+	lines = append(lines, "Started:")
+	for row, m := range l.started {
+		lines = append(lines, fmt.Sprintf("  %3d  %-12s %s", row+1, m.Name, fates[m.Verdict]))
+	}
+	return lines
 }

@@ -49,6 +49,7 @@ func Nodes(r *engine.Report, step int) Figure {
 		source(c, corner, now.line)
 	})
 	f.Steps = len(paces) - 1
+	f.Lines = func() []string { return now.lines(r.List.Slots) }
 	return f
 }
 
@@ -78,6 +79,27 @@ func walk(r *engine.Report) []pace {
 		paces = append(paces, pace{i + 1, lineNext, "The cursor follows the node's next pointer. " + arrive(i+1)})
 	}
 	return append(paces, pace{len(slots), lineReturn, "Everyone has been asked, and the hook returns."})
+}
+
+// answerOf says what the callback of a node has answered by now, if anything.
+func (p pace) answerOf(node int, slot engine.Slot) string {
+	isPast := node < p.node || node == p.node && p.line != lineHead && p.line != lineNext
+	if !isPast || !slot.Ran || slot.Returns == "" {
+		return ""
+	}
+	return "answered " + slot.Returns
+}
+
+func (p pace) lines(slots []engine.Slot) []string {
+	lines := []string{"The list, with an arrow at p:"}
+	for i, slot := range slots {
+		lines = append(lines, pointedAt(slot.LSM+" "+p.answerOf(i, slot), i == p.node))
+	}
+	lines = append(lines, pointedAt("NULL", p.node == len(slots)), "")
+	for i, text := range walkSource {
+		lines = append(lines, pointedAt(text, i == p.line))
+	}
+	return lines
 }
 
 func nodes(c *canvas, slots []engine.Slot, now pace) {
@@ -113,9 +135,8 @@ func nodes(c *canvas, slots []engine.Slot, now pace) {
 		pointer(socket, socket.plus(c.either(62, 52), 0), called)
 		centre := socket.plus(c.either(65, 55)+width/2, 0)
 		c.chip(slot.LSM, centre, width).Key = slot.Callback.Callback
-		answered := slot.Ran && (i < now.node || i == now.node && now.line != lineHead && now.line != lineNext)
-		if answered && slot.Returns != "" {
-			c.label("fine", middle, centre.plus(0, 21), "answered "+slot.Returns)
+		if answer := now.answerOf(i, slot); answer != "" {
+			c.label("fine", middle, centre.plus(0, 21), answer)
 		}
 	}
 	c.label("fixed", middle, Point{stem, y(len(slots)) - 2}, "NULL")

@@ -1,6 +1,7 @@
 package drawings
 
 import (
+	"fmt"
 	"strconv"
 
 	"github.com/lsmlab/lsmlab/engine"
@@ -32,7 +33,7 @@ func Predictor(r *engine.Report, history string) Figure {
 	all := attempts(slots[0].LSM, slots[len(slots)-1].LSM, history)
 	first := max(0, len(all)-attemptsShown)
 	last := all[len(all)-1]
-	return figure(last.sentence(), func(c *canvas) {
+	f := figure(last.sentence(), func(c *canvas) {
 		const pitch = 58
 		start := c.either(0, 64)
 		cell := (c.width - start) / (slowCall + 0.2)
@@ -55,6 +56,14 @@ func Predictor(r *engine.Report, history string) Figure {
 			g.Key, g.Class = "call "+number, "arriving"
 		}
 	})
+	f.Lines = func() (lines []string) {
+		for i := first; i < len(all); i++ {
+			before, after := all[i].captions()
+			lines = append(lines, fmt.Sprintf("Call %d, to %s: %s; %s", i+1, all[i].target, before, after))
+		}
+		return lines
+	}
+	return f
 }
 
 // attempts plays a history, which starts with one call that the predictor has never seen.
@@ -113,22 +122,17 @@ func (a attempt) draw(c *canvas, cell float64, name string) {
 			c.box(face, Point{cell*float64(i) + 1, 0}, cell-4, height).LSM = lsm
 		}
 	}
-	var before, after string
 	switch a.guess {
 	case a.target:
 		instructions("tag", a.target, 0, work)
-		before, after = "guesses "+a.guess, "right, so the work is kept"
 	case "":
 		c.block("lapse", Point{1, 0}, cell*lookUp-4, height)
 		c.hatch(Point{1, 0}, cell*lookUp-4, height)
 		instructions("tag", a.target, lookUp, work)
-		before, after = "no guess, so it waits", "only now can "+a.target+" run"
 	case attacker:
 		instructions("trap", "", 0, lookUp)
-		before, after = "runs attacker's choice", "thrown away, but it left traces"
 	default:
 		instructions("tag-idle", a.guess, 0, lookUp)
-		before, after = "guesses "+a.guess, "wrong, so it starts again"
 	}
 	if a.guess != "" && a.guess != a.target {
 		instructions("tag", a.target, lookUp, work)
@@ -139,8 +143,22 @@ func (a attempt) draw(c *canvas, cell float64, name string) {
 	if !c.narrow() {
 		c.label("bold", right, Point{-12, height / 2}, name)
 	}
+	before, after := a.captions()
 	c.label("fine", left, Point{1, height + 13}, before)
 	c.label("fine", left, Point{cell*lookUp + 8, height + 13}, after)
+}
+
+// captions say what the CPU does before the address is known, and after.
+func (a attempt) captions() (before, after string) {
+	switch a.guess {
+	case a.target:
+		return "guesses " + a.guess, "right, so the work is kept"
+	case "":
+		return "no guess, so it waits", "only now can " + a.target + " run"
+	case attacker:
+		return "runs attacker's choice", "thrown away, but it left traces"
+	}
+	return "guesses " + a.guess, "wrong, so it starts again"
 }
 
 func (a attempt) sentence() string {

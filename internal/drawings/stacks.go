@@ -25,7 +25,7 @@ func Stacks(r *engine.Report, wayBack bool, step int) Figure {
 	s.now = within(step, len(s.steps))
 	s.replay()
 	f := figure(s.sentence(), s.draw)
-	f.Steps = len(s.steps) - 1
+	f.Steps, f.Lines = len(s.steps)-1, s.lines
 	return f
 }
 
@@ -148,18 +148,50 @@ func (s stacks) draw(c *canvas) {
 	c.height = max(floor+28, listing)
 }
 
-// entry draws one return address as the place that it leads to.
-func (s stacks) entry(c *canvas, address string, centre Point, width float64) {
+// These are the places that a return address may lead to, besides a module.
+const theHook, theTrap = "back to the hook", "the trap"
+
+// leadsTo names the place at a return address.
+func (s stacks) leadsTo(address string) string {
 	function, _, _ := strings.Cut(address, "+")
 	slot := slices.IndexFunc(s.List.Slots, func(slot engine.Slot) bool { return slot.Callback.Callback == function })
 	switch {
 	case slot >= 0:
-		c.chip(s.List.Slots[slot].LSM, centre, width)
+		return s.List.Slots[slot].LSM
 	case function == s.Hook.Wrapper:
-		c.sign("plate", "fine", centre, width, "back to the hook")
-	default:
-		c.sign("trap", "bold fine", centre, width, "the trap")
+		return theHook
 	}
+	return theTrap
+}
+
+func (s stacks) entry(c *canvas, address string, centre Point, width float64) {
+	switch place := s.leadsTo(address); place {
+	case theHook:
+		c.sign("plate", "fine", centre, width, place)
+	case theTrap:
+		c.sign("trap", "bold fine", centre, width, place)
+	default:
+		c.chip(place, centre, width)
+	}
+}
+
+func (s stacks) lines() (lines []string) {
+	for i, step := range s.steps {
+		lines = append(lines, pointedAt(s.brief(i), i == s.now))
+		if i > 0 && mnemonic(step) == "call" {
+			lines = append(lines, pointedAt("int3 (the trap, which never really runs)", false))
+		}
+	}
+	fromTheTop := func(stack []string) string {
+		var places []string
+		for _, address := range slices.Backward(stack) {
+			places = append(places, s.leadsTo(address))
+		}
+		return strings.Join(places, ", ")
+	}
+	return append(lines, "",
+		"The stack in memory, from its top: "+fromTheTop(s.memory),
+		"The CPU's guesses, from their top: "+fromTheTop(s.guess))
 }
 
 // listing sets the instructions, with the trap that lies after each of the thunk's calls. It returns its height.

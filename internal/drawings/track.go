@@ -1,8 +1,10 @@
 package drawings
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/lsmlab/lsmlab/engine"
 	"github.com/lsmlab/lsmlab/internal/words"
@@ -40,7 +42,7 @@ func Track(r *engine.Report, o TrackOptions) Figure {
 		}
 	}
 	f := figure(t.summary(), t.draw, Wide)
-	f.Clock = t.clock()
+	f.Clock, f.Lines = t.clock(), t.lines
 	return f
 }
 
@@ -256,11 +258,11 @@ func (t track) summary() string {
 			}
 			names = append(names, name)
 		}
-		asked := "no module is asked"
+		way := "no module is asked"
 		if len(names) > 0 {
-			asked = "it goes to " + words.And(names)
+			way = "it goes to " + words.And(names)
 		}
-		text += " " + laneName(trip.Lane) + ": " + asked + "; " + trip.outcome(t.Hook)
+		text += " " + laneName(trip.Lane) + ": " + way + "; " + trip.outcome(t.Hook)
 		if trip.timed {
 			text += ", after about " + words.Whole(trip.total) + " cycles"
 		}
@@ -270,6 +272,37 @@ func (t track) summary() string {
 		text += "."
 	}
 	return text
+}
+
+// lines gives each lane's slots in order.
+func (t track) lines() (lines []string) {
+	for _, trip := range t.trips {
+		var stops []string
+		empty := 0
+		for _, slot := range trip.Slots {
+			switch {
+			case slot.LSM == "":
+				empty++
+			case !slot.Enabled:
+				stops = append(stops, slot.LSM+" (key off)")
+			default:
+				stops = append(stops, asked(slot.LSM, slot.Ran))
+			}
+		}
+		if empty > 0 {
+			stops = append(stops, words.Plural(empty, "empty slot"))
+		}
+		lines = append(lines, laneName(trip.Lane)+": "+cmp.Or(strings.Join(stops, ", "), "empty"))
+	}
+	return lines
+}
+
+// asked names a module in a figure's lines, and marks it if the call does not reach it.
+func asked(lsm string, isReached bool) string {
+	if isReached {
+		return lsm
+	}
+	return lsm + " (not asked)"
 }
 
 func lapName(i, laps int) string { return "lap " + strconv.Itoa(i+1) + " of " + strconv.Itoa(laps) }

@@ -210,12 +210,11 @@ func (p *printer) Bars(b sheet.Bars) {
 
 func (p *printer) Chart(c sheet.Chart) { sheet.Print(p, sheet.Heading(c.Y+":"), tabulate(c)) }
 
-// Drawing gives what the drawing says of itself, and then its labels, row by row.
+// Drawing gives what the drawing says of itself.
 func (p *printer) Drawing(d sheet.Drawing) {
 	p.Para(sheet.Para(d.Summary))
-	p.begin(d)
-	for _, row := range d.Labels() {
-		p.WriteString(Wrap(strings.Join(row, " | "), p.indent+"  ", p.indent+"      "))
+	if d.Lines != nil {
+		p.Code(sheet.Lines(d.Lines()...))
 	}
 }
 

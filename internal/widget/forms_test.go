@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/lsmlab/lsmlab/internal/drawings"
 	"github.com/lsmlab/lsmlab/internal/sheet"
 	"github.com/lsmlab/lsmlab/internal/text"
 	"github.com/lsmlab/lsmlab/internal/view"
@@ -46,6 +47,12 @@ func checkForms(t *testing.T, m *view.Model, p *page) {
 	for _, words := range c.words {
 		find(words, "page", "SVG", "text")
 	}
+	for _, label := range c.labels {
+		find(label, "page", "SVG")
+	}
+	for _, fact := range c.drawn {
+		find(fact, "text")
+	}
 	for _, row := range c.current {
 		marks := map[string][2]string{
 			"page": {p.Output, `(?s)<tr class="[^"]*\bcurrent\b.*?</tr>`},
@@ -76,6 +83,8 @@ func squeezed(words string) string {
 // content is the printer that gathers what a sheet says.
 type content struct {
 	words   []string
+	labels  []string // of its drawings
+	drawn   []string // the numbers and modules in those
 	current []string // the instructions that are marked as running
 }
 
@@ -87,7 +96,27 @@ func (c *content) Remark(r sheet.Remark)   { c.add(string(r)) }
 func (c *content) Note(n sheet.Note)       { c.add(string(n)) }
 func (c *content) Command(s sheet.Command) { c.add(string(s)) }
 func (c *content) Link(sheet.Link)         {}
-func (c *content) Drawing(d sheet.Drawing) { c.add(slices.Concat(d.Labels()...)...) }
+
+// Drawing gathers the labels that are in sight. Text words them in its own way, but has their numbers and modules.
+func (c *content) Drawing(d sheet.Drawing) {
+	var gather func(shapes []*drawings.Shape, lasts bool)
+	gather = func(shapes []*drawings.Shape, lasts bool) {
+		for _, s := range shapes {
+			if !s.IsSeen(d.Still()) {
+				continue
+			}
+			lasts := lasts && (s.During == nil || s.During.To > d.Clock.End) // text has no clock
+			c.labels = append(c.labels, s.Text)
+			if lasts {
+				c.drawn = append(append(c.drawn, s.LSM), numbers.FindAllString(s.Text, -1)...)
+			}
+			gather(s.Shapes, lasts)
+		}
+	}
+	gather(d.Widest().Shapes, true)
+}
+
+var numbers = regexp.MustCompile(`\b\d+([.,]\d+)*\b`)
 
 func (c *content) Finding(f sheet.Finding) {
 	c.add(f.Severity, f.Code, f.Message)
@@ -185,8 +214,10 @@ func TestADownloadWithCyclesSaysWhatTheyRestOn(t *testing.T) {
 func TestTheTextOfARefusedCallHasTheRefusal(t *testing.T) {
 	p := open(t, "lanes", "hook=file_open").press("return.apparmor=-13")
 	out := squeezed(p.export("txt").Output)
-	if !strings.Contains(out, "apparmorreturns-13") || !strings.Contains(out, "-EACCES") {
-		t.Error(p.export("txt").Output)
+	for _, want := range []string{"apparmor returns -13", "-EACCES", "landlock, apparmor, tomoyo (not asked), bpf (not asked)"} {
+		if !strings.Contains(out, squeezed(want)) {
+			t.Errorf("it lacks %q:\n%s", want, p.export("txt").Output)
+		}
 	}
 }
 

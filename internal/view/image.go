@@ -1,6 +1,7 @@
 package view
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -52,11 +53,15 @@ func withCode(s engine.Scenario) engine.Scenario {
 	opened.Lock()
 	defer opened.Unlock()
 	for _, image := range slices.Backward(opened.images) {
-		if image.Checksum == s.Image.Checksum {
-			// Its facts stay, since two unified images may hold one kernel with different command lines.
-			s.Image = &engine.Image{Facts: s.Image.Facts, Code: image.Code}
-			break
+		if image.Checksum != s.Image.Checksum {
+			continue
 		}
+		// The facts may differ, since two unified images may hold one kernel with different command lines.
+		if !reflect.DeepEqual(image.Facts, s.Image.Facts) {
+			image = &engine.Image{Facts: s.Image.Facts, Code: image.Code}
+		}
+		s.Image = image
+		break
 	}
 	return s
 }

@@ -1,15 +1,19 @@
 package widget_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"encoding/xml"
+	"os"
 	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
 
 	"github.com/lsmlab/lsmlab/engine"
+	"github.com/lsmlab/lsmlab/engine/kernelimage"
 	"github.com/lsmlab/lsmlab/internal/figure"
+	"github.com/lsmlab/lsmlab/internal/imagetest"
 	"github.com/lsmlab/lsmlab/internal/view"
 	"github.com/lsmlab/lsmlab/internal/widget"
 )
@@ -129,20 +133,35 @@ func TestOwnConfigReplacesAnEarlierBuild(t *testing.T) {
 	}
 }
 
-func benchmark(b *testing.B, link string, edits ...view.Edit) {
-	state := widget.Handle(widget.Request{View: "playground", Link: link}).State
+func benchmark(b *testing.B, first view.Edit, edits ...view.Edit) {
+	state := widget.Handle(widget.Request{View: "playground", Edits: []view.Edit{first}}).State
 	for i := 0; b.Loop(); i++ {
 		edit := edits[i%len(edits)]
 		state = widget.Handle(widget.Request{State: state, Shown: true, Width: 960, Edits: []view.Edit{edit}}).State
 	}
 }
 
+var reorderings = view.Pairs("cmdline=lsm=yama,apparmor,bpf&cmdline=lsm=yama,bpf,apparmor&cmdline=lsm=bpf,yama,apparmor" +
+	"&cmdline=lsm=apparmor,yama,bpf&cmdline=lsm=apparmor,bpf,yama")
+
 func BenchmarkEdit(b *testing.B) {
-	benchmark(b, "",
-		view.Edit{Name: "cmdline", Value: "lsm=yama,apparmor,bpf"},
-		view.Edit{Name: "cmdline", Value: "lsm=yama,bpf,apparmor"})
+	benchmark(b, view.Edit{Name: "hook", Value: "file_ioctl"}, reorderings...)
+}
+
+func BenchmarkEditWithAnImage(b *testing.B) {
+	path, _ := imagetest.Given(b)
+	data, err := os.ReadFile(path)
+	if err != nil {
+		b.Fatal(err)
+	}
+	image, err := kernelimage.Read(bytes.NewReader(data), int64(len(data)), nil)
+	if err != nil {
+		b.Fatal(err)
+	}
+	benchmark(b, view.Edit{Name: "image", Data: kernelimage.Pack(image)}, reorderings...)
 }
 
 func BenchmarkStep(b *testing.B) {
-	benchmark(b, "ui.step=9", view.Edit{Name: "step", Value: "1"}, view.Edit{Name: "step", Value: "-1"})
+	benchmark(b, view.Edit{Name: "ui.step", Value: "9"},
+		view.Edit{Name: "step", Value: "1"}, view.Edit{Name: "step", Value: "-1"})
 }

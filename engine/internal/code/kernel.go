@@ -7,7 +7,7 @@ import (
 )
 
 // A Kernel is the code of a real kernel's security_* functions, and the names that it uses.
-// It is plain data, which an image's reader hands over as JSON. Nothing modifies it afterwards.
+// It is plain data, which an image's reader hands over as JSON. Only its index is made afterwards.
 type Kernel struct {
 	Arch      string     `json:"arch"` // X86 or ARM64
 	Functions []Function `json:"functions"`

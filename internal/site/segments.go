@@ -2,6 +2,7 @@ package site
 
 import (
 	"encoding/binary"
+	"errors"
 	"slices"
 )
 
@@ -14,14 +15,24 @@ const (
 // A segment starts with its mode and then its address, as the instructions "i32.const ADDRESS; end".
 var beforeAddress, afterAddress = []byte{0, 0x41}, []byte{0x0b}
 
+// The linker does not notice when it cannot write all of its output.
+var errCutShort = errors.New("the compiled wasm is cut short; the temporary folder may be full")
+
 // withOneSegment rewrites a module's data as a single segment. Go's linker cuts it into as many as 100,000, to leave
 // out runs of zeros. Zeros compress to nothing and addresses do not, so the download is then a twentieth smaller.
-func withOneSegment(wasm []byte) []byte {
+func withOneSegment(wasm []byte) ([]byte, error) {
+	if len(wasm) <= wasmHeader {
+		return nil, errCutShort
+	}
 	out, rest := slices.Clone(wasm[:wasmHeader]), wasm[wasmHeader:]
 	for len(rest) > 0 {
 		id := rest[0]
-		var section []byte
-		section, rest = sized(rest[1:])
+		length, body := number(rest[1:])
+		if length == 0 || length > len(body) {
+			return nil, errCutShort
+		}
+		section := body[:length]
+		rest = body[length:]
 		if id == dataSection {
 			const count, address = 1, 0
 			segment := slices.Concat([]byte{count}, beforeAddress, []byte{address}, afterAddress)
@@ -29,7 +40,7 @@ func withOneSegment(wasm []byte) []byte {
 		}
 		out = appendSized(append(out, id), section)
 	}
-	return out
+	return out, nil
 }
 
 // memoryOf returns the memory that a data section describes.

@@ -72,8 +72,12 @@ func (b *Builder) compileWasm(command string, flags ...string) (wasm, glue []byt
 	if err != nil {
 		return nil, nil, err
 	}
+	wasm, err = withOneSegment(wasm)
+	if err != nil {
+		return nil, nil, err
+	}
 	glue, err = os.ReadFile(filepath.Join(root, "lib", "wasm", "wasm_exec.js"))
-	return withOneSegment(wasm), glue, err
+	return wasm, glue, err
 }
 
 // runGo runs the go command for WebAssembly. Its temporary files go in scratch, as it leaves them if it is interrupted.

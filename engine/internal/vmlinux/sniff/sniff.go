@@ -62,17 +62,14 @@ var architectures = []signature{
 	{0x40, "PE\x00\x00\x64\x62", "LoongArch"},
 }
 
-// strangers are binary files that hold a kernel, or lie beside one and are mistaken for it.
+// strangers are what people take for a kernel image. Each refusal says where the kernel is.
 var strangers = []signature{
 	{0, "07070", "an initramfs, not a kernel image; the kernel is the file named vmlinuz beside it"},
 	{0, "!<arch>\ndebian", "a Debian package, not a kernel image; unpack it with dpkg-deb -x, and open its vmlinuz"},
 	{0, "\xed\xab\xee\xdb", "an RPM package, not a kernel image; unpack it with rpm2cpio, and open its vmlinuz"},
-	{257, "ustar", "a tar archive; unpack it first"},
-	{0, "PK\x03\x04", "a zip archive; unpack it first"},
 	{0, "ANDROID!", "an Android boot image; take the kernel out with unpack_bootimg"},
 	{0, "\x27\x05\x19\x56", "a U-Boot uImage; take the kernel out with dumpimage"},
 	{0, "\xd0\x0d\xfe\xed", "a device tree or a U-Boot FIT image; dumpimage takes a kernel out of the latter"},
-	{0, "\x9f\xeb\x01", "a kernel's BTF type information, not its image"},
 }
 
 // Compression names the compression that the bytes begin with, or returns "".

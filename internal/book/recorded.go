@@ -40,12 +40,17 @@ func recordedNumbers() map[string]string {
 // fitNumbers say how far the estimates are from one set of recorded timings.
 func fitNumbers(set string) (map[string]string, error) {
 	var misses []float64
+	inside := 0 // the estimate's range
 	for _, t := range recorded.All().TimingsOn(set) {
 		r, err := engine.Evaluate(t.Scenario())
 		if err != nil {
 			return nil, err
 		}
-		misses = append(misses, math.Abs(r.Lane().Code.Cost.Cycles/t.Cycles-1))
+		estimate := r.Lane().Code.Cost
+		misses = append(misses, math.Abs(estimate.Cycles/t.Cycles-1))
+		if estimate.Low <= t.Cycles && t.Cycles <= estimate.High {
+			inside++
+		}
 	}
 	if len(misses) == 0 {
 		return nil, fmt.Errorf("no timings are named %q", set)
@@ -53,6 +58,7 @@ func fitNumbers(set string) (map[string]string, error) {
 	slices.Sort(misses)
 	return map[string]string{
 		"timings": strconv.Itoa(len(misses)),
+		"inside":  strconv.Itoa(inside),
 		"median":  words.Percent(misses[len(misses)/2]),
 		"worst":   words.Percent(misses[len(misses)-1]),
 	}, nil

@@ -23,6 +23,7 @@ func CaseSheet(r engine.CaseReport) sheet.Sheet {
 		s.Add(c.apparmor()...)
 	}
 	s.Notes(r.Notes...)
+	s.Notes(r.Values["range"])
 	return s
 }
 

@@ -35,6 +35,9 @@ func buildCode(m *view.Model) error {
 	m.Sheet = sheet.Sheet{Title: m.Report.Hook.Wrapper + ", " + stage, Untitled: true}
 	m.Sheet.Add(both)
 	m.Sheet.Notes(lane.Notes(listed)...)
+	if stage != "compiled" && m.HasCode() {
+		m.Sheet.Notes(ranges(&m.Report.List, &m.Report.Static))
+	}
 
 	r := m.AsSelected()
 	if r.Lane().Listed() == nil {

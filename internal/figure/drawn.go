@@ -54,5 +54,6 @@ func drawCase(
 	}
 	draw(m, of(&report))
 	m.Data = report
+	m.Sheet.Notes(report.Values["range"])
 	return nil
 }

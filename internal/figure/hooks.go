@@ -136,8 +136,7 @@ func HooksSheet(r *engine.Report, search HookSearch) sheet.Sheet {
 	switch {
 	case len(search.Found) == 0:
 	case search.Unpriced == nil:
-		s.Add(pricedTable(r, search.Found))
-		s.Notes("A large negative saving marks a hook with its own loop.", r.Mitigations.Unpriced)
+		s.Add(pricedTable(r, search.Found)...)
 	default:
 		s.Add(unpricedTable(r, search.Found))
 	}
@@ -145,13 +144,16 @@ func HooksSheet(r *engine.Report, search HookSearch) sheet.Sheet {
 	return s
 }
 
-func pricedTable(r *engine.Report, hooks []engine.HookCost) sheet.Table {
+func pricedTable(r *engine.Report, hooks []engine.HookCost) []sheet.Block {
 	t := sheet.Table{Columns: sheet.Columns("hook", "#list", "#static", "#saving", "callbacks")}
+	var costs []engine.Pair
 	for _, h := range hooks {
 		callbacks := sheet.Cell{Modules: h.Modules}
 		t.Add(hookCell(r, h.Name), whole(h.List.Cycles), whole(h.Static.Cycles), whole(saving(h)), callbacks)
+		costs = append(costs, h.Pair)
 	}
-	return t
+	const ownLoop = " A large negative saving marks a hook with its own loop."
+	return append([]sheet.Block{t}, sheet.Each[sheet.Note](margin(costs...)+ownLoop, r.Mitigations.Unpriced)...)
 }
 
 func unpricedTable(r *engine.Report, hooks []engine.HookCost) sheet.Table {

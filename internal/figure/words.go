@@ -20,6 +20,20 @@ var states = []string{engine.Hot, engine.Cold}
 
 const hotAndColdMean = "Hot is a tight loop, and cold is one call after other work. Real work lies between them."
 
+// margin says how sure a table's costs are, where there is no room for each one's range.
+func margin(pairs ...engine.Pair) string {
+	below, above := 0.0, 0.0
+	for _, p := range pairs {
+		for _, e := range []engine.Estimate{p.List, p.Static} {
+			if e.Cycles > 0 {
+				below, above = max(below, 1-e.Low/e.Cycles), max(above, e.High/e.Cycles-1)
+			}
+		}
+	}
+	return "The figures' ranges reach at most " + words.Whole(100*below) + "% below them, and " +
+		words.Whole(100*above) + "% above."
+}
+
 // basisOf names the evidence for a pair of costs.
 func basisOf(p engine.Pair) string {
 	if p.List.Basis == p.Static.Basis {

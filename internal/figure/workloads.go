@@ -40,7 +40,9 @@ func WorkloadsSheet(r *engine.Report, all []engine.Workload) sheet.Sheet {
 		times = "#measured ns"
 	}
 	t := sheet.Table{Columns: sheet.Columns("operation", "#hooks", "#list", "#static", times, "#saved")}
+	var costs []engine.Pair
 	for _, w := range all {
+		costs = append(costs, w.Pair)
 		time := whole(w.Nanoseconds)
 		if anyMeasured && !w.Measured {
 			time.Text = "assumed " + time.Text
@@ -50,7 +52,7 @@ func WorkloadsSheet(r *engine.Report, all []engine.Workload) sheet.Sheet {
 			whole(w.List.Cycles), whole(w.Static.Cycles), time, sheet.Cell{Text: words.Percent(saved)})
 	}
 	s := sheet.Sheet{Title: "Dispatch cycles per operation, with " + r.Scenario.Caches + " caches"}
-	s.Add(t, sheet.Note(dispatchOnly))
+	s.Add(t, sheet.Note(dispatchOnly+" "+margin(costs...)))
 	if anyAssumed {
 		s.Notes(assumedTimes)
 	}

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/lsmlab/lsmlab/internal/drawings"
+	"github.com/lsmlab/lsmlab/internal/figure"
 	"github.com/lsmlab/lsmlab/internal/sheet"
 	"github.com/lsmlab/lsmlab/internal/text"
 	"github.com/lsmlab/lsmlab/internal/view"
@@ -207,6 +208,21 @@ func TestADownloadWithCyclesSaysWhatTheyRestOn(t *testing.T) {
 			if strings.Contains(out, "1234") {
 				t.Errorf("the %s of %s names the machine's disk", format, name)
 			}
+		}
+	}
+}
+
+var (
+	aNumberOfCycles = regexp.MustCompile(`\d cycles|[Cc]ycles (per|in|added|that)`)
+	aRange          = regexp.MustCompile(`\d–\d|\d to [−+]?\d|ranges`)
+)
+
+func TestEveryDownloadWithCyclesHasTheirRange(t *testing.T) {
+	for _, v := range figure.Views.Figures() {
+		plain, _ := widget.Export(model(t, v.Name, "cpu=zen3"), "txt")
+		plain = strings.Join(strings.Fields(plain), " ")
+		if aNumberOfCycles.MatchString(plain) && !(aRange.MatchString(plain) && strings.Contains(plain, "Zen 3")) {
+			t.Errorf("%s lacks the range or the machine: %.300s", v.Name, plain)
 		}
 	}
 }

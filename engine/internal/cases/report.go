@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/lsmlab/lsmlab/engine/internal/cost"
 	"github.com/lsmlab/lsmlab/engine/internal/listing"
 )
 
@@ -76,6 +77,15 @@ func (w *work) plot(basis, name string, xs []float64, y func(x float64) float64)
 		c.Y = append(c.Y, round(y(x)))
 	}
 	w.Curves = append(w.Curves, c)
+}
+
+// putRange says how sure a result of the model is, as the value "range".
+func (w *work) putRange(what string, e cost.Estimate) {
+	if e.High > 0 {
+		low, _, _ := strings.Cut(format(max(e.Low, 0), "cycles"), " ")
+		span := low + " to " + format(e.High, "cycles")
+		w.Values["range"] = "The model's figures are estimates. The range for " + what + " is " + span + "."
+	}
 }
 
 func (w *work) note(sentence string) { w.Notes = append(w.Notes, sentence) }

@@ -31,7 +31,11 @@ func workSeccomp(w *work, s Scenario) error {
 		f := form.compile(rules)
 		t := f.Run(call.Data())
 		steps := len(t.Path)
-		cycles := cpu.Cycles(t)
+		estimate := cpu.Cycles(t)
+		cycles := estimate.Cycles
+		if form.name == "chain" && show == "cost" && jit { // what the interpreter takes is only assumed
+			w.putRange("the chain", estimate)
+		}
 		if form.bitmap {
 			w.Values["verdict"] = seccomp.VerdictName(t.Verdict)
 			w.Values["bit"] = "clear"

@@ -36,7 +36,7 @@ func workUsercopy(w *work, s Scenario) error {
 	chosen.Enabled, invalid = usercopy.Enabled(k.Line, k.Build.Tree)
 
 	// Each cost is what a kernel adds to one built without the option, which therefore goes first.
-	var bare float64
+	var bare cost.Counts
 	for i, variant := range []struct {
 		name string
 		usercopy.Kernel
@@ -51,12 +51,14 @@ func workUsercopy(w *work, s Scenario) error {
 		if err != nil {
 			return err
 		}
-		cycles := k.Profile.Estimate(cost.Count(x.Events)).Cycles
+		events := cost.Count(x.Events)
 		if i == 0 {
-			bare = cycles
+			bare = events
 		}
-		w.put(modelled, variant.name, cycles-bare, "cycles")
+		added := k.Profile.Estimate(events).Plus(-1, k.Profile.Estimate(bare))
+		w.put(modelled, variant.name, added.Cycles, "cycles")
 		if variant.name == "cycles" {
+			w.putRange("this boot", added)
 			describeUsercopy(w, k, x, chosen)
 		}
 	}

@@ -21,7 +21,7 @@ type CPU struct {
 }
 
 // Cycles prices a run, with the indirect call that enters it and the indirect jump of any tail call.
-func (c CPU) Cycles(t Trace) float64 {
+func (c CPU) Cycles(t Trace) cost.Estimate {
 	var n cost.Counts
 	jumps := 1 + t.TailCalls
 	switch c.Indirect {
@@ -33,10 +33,11 @@ func (c CPU) Cycles(t Trace) float64 {
 		n[cost.Indirect] = jumps
 	}
 	if !c.JIT {
-		return c.Profile.Estimate(n).Cycles + float64(float64(len(t.Path))*Interpreted)
+		interpreted := cost.Estimate{Cycles: Interpreted, Low: Interpreted, High: Interpreted}
+		return c.Profile.Estimate(n).Plus(len(t.Path), interpreted)
 	}
 	n[cost.Instruction], n[cost.Branch] = len(t.Path), t.Taken
-	return c.Profile.Estimate(n).Cycles
+	return c.Profile.Estimate(n)
 }
 
 // BitTest prices a look in the allow bitmap, which is C and so needs no JIT.

@@ -55,8 +55,8 @@ func (b *Builder) compileWasm(command string, flags ...string) (wasm, glue []byt
 	build := []string{
 		"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", out,
 		"-gcflags=all=-l", // without inlining the download is an eighth smaller,
-		// but the allocator and the maps are made of tiny functions, and the allocator has no need of bounds checks;
-		"-gcflags=runtime=-B", "-gcflags=internal/runtime/...=", "-gcflags=internal/abi=",
+		// but the allocator and the maps are made of tiny functions, and have no need of bounds checks;
+		"-gcflags=runtime=-B", "-gcflags=internal/runtime/maps=-B", "-gcflags=internal/abi=",
 		"-gcflags=net/http=", // and with inlining the linker can drop the HTTP client, which templ imports
 		"-tags=nethttpomithttp2",
 	}

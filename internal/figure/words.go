@@ -30,8 +30,7 @@ func margin(pairs ...engine.Pair) string {
 			}
 		}
 	}
-	return "The figures' ranges reach at most " + words.Whole(100*below) + "% below them, and " +
-		words.Whole(100*above) + "% above."
+	return "The estimates' ranges lie between −" + words.Whole(100*below) + "% and +" + words.Whole(100*above) + "%."
 }
 
 // basisOf names the evidence for a pair of costs.

@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/lsmlab/lsmlab/engine/internal/cost"
 	"github.com/lsmlab/lsmlab/engine/internal/listing"
 )
 
@@ -80,10 +79,9 @@ func (w *work) plot(basis, name string, xs []float64, y func(x float64) float64)
 }
 
 // putRange says how sure a result of the model is, as the value "range".
-func (w *work) putRange(what string, e cost.Estimate) {
-	if e.High > 0 {
-		low, _, _ := strings.Cut(format(max(e.Low, 0), "cycles"), " ")
-		span := low + " to " + format(e.High, "cycles")
+func (w *work) putRange(what string, low, high float64, unit string) {
+	if high > 0 {
+		span := format(max(low, 0), unit) + " to " + format(high, unit)
 		w.Values["range"] = "The model's figures are estimates. The range for " + what + " is " + span + "."
 	}
 }

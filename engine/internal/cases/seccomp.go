@@ -34,7 +34,7 @@ func workSeccomp(w *work, s Scenario) error {
 		estimate := cpu.Cycles(t)
 		cycles := estimate.Cycles
 		if form.name == "chain" && show == "cost" && jit { // what the interpreter takes is only assumed
-			w.putRange("the chain", estimate)
+			w.putRange("the chain", estimate.Low, estimate.High, "cycles")
 		}
 		if form.bitmap {
 			w.Values["verdict"] = seccomp.VerdictName(t.Verdict)

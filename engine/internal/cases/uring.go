@@ -43,7 +43,7 @@ func workUring(w *work, s Scenario) error {
 	if design == "static" {
 		dispatched = static
 	}
-	w.putRange("dispatch with a list", chosen.List)
+	w.putRange("dispatch with a list", chosen.List.Low/ghz, chosen.List.High/ghz, "ns")
 	w.put(assumed, "device", device, "ns")
 	w.put(modelled, "dispatch", dispatched, "ns")
 	w.put(modelled, "dispatch-list", list, "ns")

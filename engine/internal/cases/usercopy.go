@@ -58,7 +58,7 @@ func workUsercopy(w *work, s Scenario) error {
 		added := k.Profile.Estimate(events).Plus(-1, k.Profile.Estimate(bare))
 		w.put(modelled, variant.name, added.Cycles, "cycles")
 		if variant.name == "cycles" {
-			w.putRange("this boot", added)
+			w.putRange("a copy in this boot", added.Low, added.High, "cycles")
 			describeUsercopy(w, k, x, chosen)
 		}
 	}

@@ -26,7 +26,7 @@ type CheckRequest struct {
 	// given; pasted fragments amend a preset or a config. Cmdline is the intended line.
 	Scenario Scenario `json:"scenario"`
 
-	// Add and Require also take the names of [Programs].
+	// Add and Require also take the names of programs that need bpf, such as tetragon.
 	Add     []string `json:"add,omitempty"`     // modules to start, losing no other
 	Remove  []string `json:"remove,omitempty"`  // modules to stop, with none taking their place
 	Require []string `json:"require,omitempty"` // an error unless each is sure to be active
@@ -36,7 +36,7 @@ type CheckRequest struct {
 	FailOn []string `json:"fail_on,omitempty"`
 
 	Readings []string `json:"readings,omitempty"` // IDs from an earlier [Diagnosis.Ambiguities]
-	Steps    string   `json:"steps,omitempty"`    // one of [Systems]; by default the input tells
+	Steps    string   `json:"steps,omitempty"`    // a system, such as grub; by default the input tells
 }
 
 // An Input is a file or a paste, however it was saved. A Name such as

@@ -164,7 +164,7 @@ type WorkloadCost struct {
 
 // A Recipe makes a change on one system, and keeps the line's other parameters.
 type Recipe struct {
-	Loader   string       `json:"loader"` // the system's name in [Systems]
+	Loader   string       `json:"loader"` // the system's name, as in [CheckRequest.Steps]
 	Title    string       `json:"title"`
 	Detected bool         `json:"detected"`       // the input points to this one, or the user named it
 	Clue     string       `json:"clue,omitempty"` // what did, in words that can follow "from"

@@ -5,7 +5,7 @@ import (
 	"github.com/lsmlab/lsmlab/engine/internal/cost/custom"
 )
 
-// A Profile is a CPU's prices, as [Calibrate] fits them and as files store them.
+// A Profile is a CPU's prices, as lsmlab calibrate fits them and as files store them.
 type Profile struct {
 	Version int              `json:"version"`
 	Name    string           `json:"name"`

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/lsmlab/lsmlab/engine"
 	"github.com/lsmlab/lsmlab/engine/kernelimage"
 	"github.com/lsmlab/lsmlab/internal/figure"
 	"github.com/lsmlab/lsmlab/internal/imagetest"
@@ -131,5 +132,18 @@ func TestThePageNamesNoFlag(t *testing.T) {
 		paste, _ := os.ReadFile(path)
 		p := open(t, "check", "").typeIn("paste", string(paste))
 		p.lacks("--steps", "--reading", "--each", "--verbose", "--add", "with --remove", "--preset")
+	}
+}
+
+func TestManyWholeConfigsKeepTheStateSmall(t *testing.T) {
+	r, _ := engine.Evaluate(engine.Scenario{Preset: "ubuntu-24.04"})
+	config := r.Kernel.Config + strings.Repeat("CONFIG_SOME_DRIVER=m\n", 2000)
+	p := open(t, "check", "")
+	for _, name := range strings.Fields("a b c d e f g h") {
+		p.add(name, config)
+	}
+	p.shows("8 machines need nothing")
+	if len(p.State) > 5*len(config) {
+		t.Errorf("the state has %d bytes, and each config %d", len(p.State), len(config))
 	}
 }

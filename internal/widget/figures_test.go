@@ -125,3 +125,10 @@ func TestAListingsImageHasItsArrowsAndItsMoment(t *testing.T) {
 		}
 	}
 }
+
+func TestThePredictorCountsEveryClick(t *testing.T) {
+	p := open(t, "predictor", "").press("then=c&then=t").shows("Call 3", "wrong, so it starts again")
+	if !strings.Contains(p.Link, "ui.history=ct") {
+		t.Error(p.Link)
+	}
+}

@@ -81,7 +81,8 @@ func (w *work) plot(basis, name string, xs []float64, y func(x float64) float64)
 // putRange says how sure a result of the model is, as the value "range".
 func (w *work) putRange(what string, low, high float64, unit string) {
 	if high > 0 {
-		span := format(max(low, 0), unit) + " to " + format(high, unit)
+		least, _, _ := strings.Cut(format(max(low, 0), unit), " ")
+		span := least + " to " + format(high, unit)
 		w.Values["range"] = "The model's figures are estimates. The range for " + what + " is " + span + "."
 	}
 }

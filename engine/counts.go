@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine/internal/cost"
@@ -82,7 +83,7 @@ func PriceCounts(s Scenario, data []byte) (CountsCost, error) {
 		return CountsCost{}, err
 	}
 	uses := summary.Uses(k.Catalog)
-	slices.SortStableFunc(uses, func(a, b counts.Use) int { return cmp.Compare(b.Times, a.Times) })
+	sort.SliceStable(uses, func(i, j int) bool { return uses[i].Times > uses[j].Times })
 	hooks := slices.DeleteFunc(uses.Hooks(), func(hook string) bool { return !k.meter().Built(hook) })
 	prices, idle, err := k.priceEach(hooks)
 	if err != nil {

@@ -3,6 +3,7 @@ package engine
 import (
 	"fmt"
 	"slices"
+	"sort"
 
 	"github.com/lsmlab/lsmlab/engine/internal/check/hosts"
 	"github.com/lsmlab/lsmlab/engine/internal/input/limit"
@@ -67,8 +68,8 @@ func groupsOf(machines []Machine) []Group {
 		}
 		groups[i].Machines = append(groups[i].Machines, m.Name)
 	}
-	slices.SortStableFunc(groups, func(a, b Group) int {
-		return slices.Index(outcomes, a.Outcome) - slices.Index(outcomes, b.Outcome)
+	sort.SliceStable(groups, func(i, j int) bool {
+		return slices.Index(outcomes, groups[i].Outcome) < slices.Index(outcomes, groups[j].Outcome)
 	})
 	return groups
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine/internal/cost"
@@ -86,7 +87,7 @@ func ReadPerf(s Scenario, data []byte) (Perf, error) {
 		described.Share = cost.Round(profile.Kernel[name])
 		p.Symbols = append(p.Symbols, described)
 	}
-	slices.SortStableFunc(p.Symbols, func(a, b PerfSymbol) int { return cmp.Compare(b.Share, a.Share) })
+	sort.SliceStable(p.Symbols, func(i, j int) bool { return p.Symbols[i].Share > p.Symbols[j].Share })
 	p.Notes = append([]string{}, profile.Caveats()...)
 	p.Tidy = profile.Tidy(index)
 	return p, nil

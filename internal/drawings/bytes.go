@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 
@@ -53,7 +54,7 @@ func callSites(code *engine.Code) (sites []site) {
 		}
 		sites = append(sites, s)
 	}
-	slices.SortStableFunc(sites, func(a, b site) int { return a.slot - b.slot })
+	sort.SliceStable(sites, func(i, j int) bool { return sites[i].slot < sites[j].slot })
 	return sites
 }
 
@@ -89,7 +90,7 @@ func (b closeUp) landmarks() []landmark {
 			all = append(all, landmark{offset: s.offset + callLength + bytes, lsm: lsm})
 		}
 	}
-	slices.SortStableFunc(all, func(a, b landmark) int { return a.offset - b.offset })
+	sort.SliceStable(all, func(i, j int) bool { return all[i].offset < all[j].offset })
 	return all
 }
 

@@ -1,8 +1,8 @@
 package svg
 
 import (
-	"cmp"
 	"slices"
+	"sort"
 
 	"github.com/lsmlab/lsmlab/internal/drawings"
 	"github.com/lsmlab/lsmlab/internal/sheet"
@@ -106,7 +106,7 @@ func (p plot) names() (shapes []*drawings.Shape) {
 		return p.at(point.X, point.Y)
 	}
 	named := slices.DeleteFunc(slices.Clone(p.Series), func(s sheet.Series) bool { return len(s.Points) == 0 })
-	slices.SortStableFunc(named, func(a, b sheet.Series) int { return cmp.Compare(last(a).Y, last(b).Y) })
+	sort.SliceStable(named, func(i, j int) bool { return last(named[i]).Y < last(named[j]).Y })
 	above := 0.0
 	for _, s := range named {
 		end := last(s)

@@ -1,7 +1,7 @@
 package listing
 
 import (
-	"slices"
+	"sort"
 
 	"github.com/lsmlab/lsmlab/engine/internal/code"
 	"github.com/lsmlab/lsmlab/engine/internal/cost"
@@ -97,7 +97,7 @@ func (l *Listing) landmarks() []landmark {
 		marks = append(marks, l.restOfRow()...)
 	}
 	marks = append(marks, landmark{step: last, kind: result, slot: code.NoSlot})
-	slices.SortStableFunc(marks, func(a, b landmark) int { return a.step - b.step })
+	sort.SliceStable(marks, func(i, j int) bool { return marks[i].step < marks[j].step })
 	return marks
 }
 

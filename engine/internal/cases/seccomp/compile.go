@@ -1,9 +1,9 @@
 package seccomp
 
 import (
-	"cmp"
 	"math"
 	"slices"
+	"sort"
 )
 
 var (
@@ -50,7 +50,7 @@ func Chain(rules []Call) Filter {
 // Tree finds the rule by binary search.
 func Tree(rules []Call) Filter {
 	sorted := slices.Clone(rules)
-	slices.SortStableFunc(sorted, func(a, b Call) int { return cmp.Compare(a.Nr, b.Nr) })
+	sort.SliceStable(sorted, func(i, j int) bool { return sorted[i].Nr < sorted[j].Nr })
 	return Filter{Insns: search(slices.Clone(prologue), sorted)}
 }
 

@@ -6,9 +6,9 @@
 package advice
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine/internal/check/finding"
@@ -113,7 +113,7 @@ func Advise(p *paste.Paste, q Question) (*Answer, error) {
 
 	// The checks run from cause to effect, so a stable sort keeps that order within a severity.
 	a.Findings = m.findings
-	slices.SortStableFunc(a.Findings, func(a, b finding.Finding) int { return cmp.Compare(rank(a), rank(b)) })
+	sort.SliceStable(a.Findings, func(i, j int) bool { return rank(a.Findings[i]) < rank(a.Findings[j]) })
 	a.Verdict = m.verdict(a)
 	return a, nil
 }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"regexp"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/lsmlab/lsmlab/engine/internal/input/limit"
@@ -52,7 +53,7 @@ func Split(text string) ([]Host, []Stray, error) {
 	for _, b := range blocks {
 		strays = append(strays, b.cutAtRepeat()...)
 	}
-	slices.SortStableFunc(strays, func(a, b Stray) int { return a.First - b.First })
+	sort.SliceStable(strays, func(i, j int) bool { return strays[i].First < strays[j].First })
 	all, err := gather(blocks, s.hasHeadings)
 	return all, strays, err
 }

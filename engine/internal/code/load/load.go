@@ -4,10 +4,10 @@ package load
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 
@@ -96,7 +96,7 @@ func (w *Wrapper) namePaddings() {
 			symbols = append(symbols, prefix)
 		}
 	}
-	slices.SortStableFunc(symbols, func(a, b code.Symbol) int { return cmp.Compare(a.Address, b.Address) })
+	sort.SliceStable(symbols, func(i, j int) bool { return symbols[i].Address < symbols[j].Address })
 	w.Program.Outside = symbols
 }
 

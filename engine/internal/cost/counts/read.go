@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 
@@ -237,6 +238,6 @@ func (r *reader) summary() (Summary, error) {
 		return Summary{}, errors.New("there are counts of both system calls and security_ functions, " +
 			"which would price the same work twice; give one kind")
 	}
-	slices.SortStableFunc(s.Counts, func(a, b Count) int { return strings.Compare(a.Name, b.Name) })
+	sort.SliceStable(s.Counts, func(i, j int) bool { return s.Counts[i].Name < s.Counts[j].Name })
 	return s, nil
 }

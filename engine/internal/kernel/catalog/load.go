@@ -3,6 +3,7 @@ package catalog
 import (
 	_ "embed"
 	"slices"
+	"sort"
 	"strings"
 	"sync"
 
@@ -52,7 +53,7 @@ func KnownHook(name string, v release.Version) (Hook, bool) {
 		return release.Distance(v, own)
 	}
 	names := Every()
-	slices.SortStableFunc(names, func(a, b string) int { return distance(a) - distance(b) })
+	sort.SliceStable(names, func(i, j int) bool { return distance(names[i]) < distance(names[j]) })
 	for _, catalog := range names {
 		c := Named(catalog)
 		i, found := c.Index(name)

@@ -3,7 +3,7 @@ package catalog
 import (
 	"fmt"
 	"slices"
-	"strings"
+	"sort"
 
 	"github.com/lsmlab/lsmlab/engine/internal/input/spell"
 )
@@ -24,7 +24,7 @@ func (c *Catalog) Clone() Catalog {
 // may be in any order, and its registrations need only name their hooks.
 func New(draft Catalog) (*Catalog, error) {
 	c := &draft
-	slices.SortStableFunc(c.Hooks, func(a, b Hook) int { return strings.Compare(a.Name, b.Name) })
+	sort.SliceStable(c.Hooks, func(i, j int) bool { return c.Hooks[i].Name < c.Hooks[j].Name })
 	for i := 1; i < len(c.Hooks); i++ {
 		if c.Hooks[i].Name == c.Hooks[i-1].Name {
 			return nil, fmt.Errorf("the hook %s is defined twice", spell.Quote(c.Hooks[i].Name))

@@ -92,7 +92,7 @@ func diffVerdict(d *engine.Difference) string {
 	var clauses []string
 	say := func(verb string, names []string) {
 		if len(names) > 0 {
-			clauses = append(clauses, verb+" "+words.Few(3, names))
+			clauses = append(clauses, verb+" "+words.Few(names))
 		}
 	}
 	say("loses", d.Lost)

@@ -38,7 +38,7 @@ func (c *Comparison) costBlocks() []sheet.Block {
 func (c *Comparison) costNotes() (notes []string) {
 	d := &c.Diff
 	if len(d.Unpriced) > 0 {
-		notes = append(notes, "The hooks of "+words.Few(3, d.Unpriced)+" are unknown, so those counts are left out.")
+		notes = append(notes, "The hooks of "+words.Few(d.Unpriced)+" are unknown, so those counts are left out.")
 	}
 	if len(d.Costs) == 0 {
 		return notes
@@ -159,7 +159,8 @@ func untracedBlocks(d *engine.Difference) []sheet.Block {
 	if len(d.Untraced) == 0 {
 		return nil
 	}
-	unknown := "How often a hook fires is unknown until it is traced, so no total includes " + words.Few(3, d.Untraced) + "."
+	unknown := "How often a hook fires is unknown until it is traced, so no total includes " +
+		words.Few(d.Untraced) + "."
 	machines := chosen(d)
 	if len(machines) == 0 {
 		return []sheet.Block{sheet.Para(unknown)}
@@ -198,7 +199,7 @@ func (c *Comparison) countsSentence() string {
 	case isUnknown:
 		return "Nothing that was counted is known to fire a hook, so the change is unknown."
 	case change.Cycles == 0 && len(d.Untraced) > 0:
-		return "The change is unknown, since the counts do not cover " + words.Few(3, d.Untraced) + "."
+		return "The change is unknown, since the counts do not cover " + words.Few(d.Untraced) + "."
 	case change.Cycles == 0:
 		return "On " + cpu.Title + ", dispatch costs this workload the same in both."
 	}

@@ -103,7 +103,8 @@ func resultsSentence(d *engine.Difference) string {
 	if len(d.ResultsChanged) == 0 {
 		return ""
 	}
-	return "Because of " + strings.Join(causes, ", or ") + ", the result differs on " + words.Few(3, d.ResultsChanged) + "."
+	return "Because of " + strings.Join(causes, ", or ") + ", the result differs on " +
+		words.Few(d.ResultsChanged) + "."
 }
 
 func callbackBlocks(d *engine.Difference) []sheet.Block {
@@ -123,7 +124,7 @@ func callbackBlocks(d *engine.Difference) []sheet.Block {
 	t := sheet.Table{Columns: sheet.Columns("callbacks of", "#added", "#removed", "on")}
 	for _, module := range slices.Sorted(maps.Keys(hooks)) {
 		added, removed := hooks[module][0], hooks[module][1]
-		on := sheet.Cell{Text: words.Few(3, slices.Concat(added, removed))}
+		on := sheet.Cell{Text: words.Few(slices.Concat(added, removed))}
 		t.Add(sheet.Cell{Modules: []string{module}}, whole(float64(len(added))), whole(float64(len(removed))), on)
 	}
 	if len(t.Rows) > 0 {

@@ -125,7 +125,7 @@ func hookCosts(r *engine.Report, c engine.CountsCost) []sheet.Block {
 		return []sheet.Block{t}
 	}
 	return []sheet.Block{t, para("Whether %s fired at all depends on what the calls were made on, which the counts "+
-		"do not say. That guess is %s of the total.", words.Few(3, guessed), words.Percent(guessedShare))}
+		"do not say. That guess is %s of the total.", words.Few(guessed), words.Percent(guessedShare))}
 }
 
 func unpricedSentence(c engine.CountsCost) string {

@@ -116,10 +116,11 @@ func (s HookSearch) remarks() (blocks []sheet.Block) {
 		return []sheet.Block{sheet.Para("No hook, module or system call of any release has that name.")}
 	}
 	if len(s.Related) > 0 {
-		blocks = append(blocks, sheet.Note("As a system call or a module, that also reaches "+words.Few(8, s.Related)+"."))
+		const also = "As a system call or a module, that also reaches "
+		blocks = append(blocks, sheet.Note(also+words.Several(s.Related)+"."))
 	}
 	if len(s.Elsewhere) > 0 {
-		blocks = append(blocks, sheet.Note("Only other releases or builds have "+words.Few(8, s.Elsewhere)+"."))
+		blocks = append(blocks, sheet.Note("Only other releases or builds have "+words.Several(s.Elsewhere)+"."))
 	}
 	return blocks
 }

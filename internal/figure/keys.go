@@ -47,9 +47,9 @@ func exceptions(all []drawings.Key) string {
 	case on == nil || off == nil:
 		return ""
 	case len(on) < len(off):
-		return " It is on for " + words.Few(8, on) + "."
+		return " It is on for " + words.Several(on) + "."
 	}
-	return " It is off for " + words.Few(8, off) + "."
+	return " It is off for " + words.Several(off) + "."
 }
 
 // Keys lists bpf's stubs by hook, and sums them up in a sentence.

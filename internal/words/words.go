@@ -24,8 +24,14 @@ func And(names []string) string {
 	return strings.Join(names[:last], ", ") + " and " + names[last]
 }
 
-// Few is And for a list that may be long. It names the first few, and counts the rest if that saves anything.
-func Few(few int, names []string) string {
+// Few is And for a list that may be long, in a sentence that must stay short.
+func Few(names []string) string { return first(3, names) }
+
+// Several is Few for a note, which has more room.
+func Several(names []string) string { return first(8, names) }
+
+// first names the first few, and counts the rest if that saves anything.
+func first(few int, names []string) string {
 	if len(names) > few+1 {
 		names = append(slices.Clone(names[:few]), strconv.Itoa(len(names)-few)+" more")
 	}

@@ -45,8 +45,10 @@ func sameSymbol(a, b string) bool {
 	return strings.HasPrefix(b, a+"=")
 }
 
+// buildOf must give the build that the engine does. The engine cannot lend its own, whose type is internal.
 func buildOf(s engine.Scenario) (*build.Build, error) {
 	return recipe.Recipe{
-		Preset: s.Preset, Config: s.Config, Kernel: s.Kernel, Set: s.Set, Define: s.Define, Image: s.Image,
+		Preset: s.Preset, Config: s.Config, Kernel: s.Kernel, Machine: s.Machine,
+		Set: s.Set, Define: s.Define, Image: s.Image,
 	}.Build()
 }

@@ -43,3 +43,14 @@ func TestWithSymbolForgetsWhatNoLongerMatters(t *testing.T) {
 		}
 	}
 }
+
+// Linux 5.4 has no such symbol of its own, but the machine shows that a vendor backported it.
+func TestWithSymbolSwitchesWhatTheMachineProves(t *testing.T) {
+	s := engine.Scenario{Config: `CONFIG_LSM="yama,bpf"`, Kernel: "5.4", Machine: "zen3 srso=safe-ret"}
+	for _, c := range [][2]string{{"n", "MITIGATION_SRSO=n"}, {"y", ""}} {
+		var err error
+		if s, err = aid.WithSymbol(s, "MITIGATION_SRSO", c[0]); err != nil || strings.Join(s.Set, " ") != c[1] {
+			t.Fatalf("MITIGATION_SRSO=%s: %q, %v", c[0], s.Set, err)
+		}
+	}
+}

@@ -100,6 +100,12 @@ func (b closeUp) leadsToModule() bool {
 	return calls && b.step > 0 && b.step == len(b.versions)-1 && b.Static.Slots[b.slot].LSM != ""
 }
 
+// destination returns the site's distance, and whether it leads to a landmark: the trampoline, or a callback.
+func (b closeUp) destination() (bytes int, isLandmark bool) {
+	bytes, calls := distance(b.versions[b.step])
+	return bytes, calls && (b.step == 0 || b.leadsToModule())
+}
+
 func (b closeUp) sentence() string {
 	bytes, _ := distance(b.versions[b.step])
 	slot := "slot " + strconv.Itoa(b.slot)
@@ -117,7 +123,7 @@ func (b closeUp) sentence() string {
 
 func (b closeUp) lines() []string {
 	lines := []string{fmt.Sprintf("The five bytes: % x", b.versions[b.step])}
-	if bytes, calls := distance(b.versions[b.step]); calls && (b.step == 0 || b.leadsToModule()) {
+	if bytes, calls := b.destination(); calls {
 		lines = append(lines, "They lead "+bytesAway(bytes)+".")
 	}
 	var names []string
@@ -139,8 +145,7 @@ func (b closeUp) draw(c *canvas) {
 	code := b.versions[b.step]
 	cell := c.either(62, 76)
 	x := (c.width - callLength*cell) / 2
-	bytes, calls := distance(code)
-	calls = calls && (b.step == 0 || b.leadsToModule())
+	bytes, calls := b.destination()
 
 	marks := b.landmarks()
 	centres, widths := spread(c, marks)

@@ -175,11 +175,16 @@ func (s stacks) entry(c *canvas, address string, centre Point, width float64) {
 	}
 }
 
+const trapRemark = "the trap, which never really runs"
+
+// hasTrapAfter reports whether a step is one of the thunk's own calls. The first step is the hook's.
+func (s stacks) hasTrapAfter(i int) bool { return i > 0 && mnemonic(s.steps[i]) == "call" }
+
 func (s stacks) lines() (lines []string) {
-	for i, step := range s.steps {
+	for i := range s.steps {
 		lines = append(lines, pointedAt(s.brief(i), i == s.now))
-		if i > 0 && mnemonic(step) == "call" {
-			lines = append(lines, pointedAt("int3 (the trap, which never really runs)", false))
+		if s.hasTrapAfter(i) {
+			lines = append(lines, pointedAt("int3 ("+trapRemark+")", false))
 		}
 	}
 	fromTheTop := func(stack []string) string {
@@ -198,7 +203,7 @@ func (s stacks) lines() (lines []string) {
 func (s stacks) listing(c *canvas) float64 {
 	width, pitch := c.either(c.width, 280), c.either(21, 28)
 	y := c.either(0, 34) + pitch/2
-	for i, step := range s.steps {
+	for i := range s.steps {
 		class := "fixed"
 		if i == s.now {
 			class += " on-ink"
@@ -206,9 +211,9 @@ func (s stacks) listing(c *canvas) float64 {
 		}
 		c.label(class, left, Point{10, y - 0.5}, s.brief(i))
 		y += pitch
-		if i > 0 && mnemonic(step) == "call" {
+		if s.hasTrapAfter(i) {
 			c.label("fixed soft", left, Point{10, y - 0.5}, "int3")
-			c.label("soft fine", right, Point{width - 10, y}, "the trap, which never really runs")
+			c.label("soft fine", right, Point{width - 10, y}, trapRemark)
 			y += pitch
 		}
 	}

@@ -36,7 +36,7 @@ func workUsercopy(w *work, s Scenario) error {
 	chosen.Enabled, invalid = usercopy.Enabled(k.Line, k.Build.Tree)
 
 	// Each cost is what a kernel adds to one built without the option, which therefore goes first.
-	var bare cost.Counts
+	var bare cost.Estimate
 	for i, variant := range []struct {
 		name string
 		usercopy.Kernel
@@ -51,11 +51,11 @@ func workUsercopy(w *work, s Scenario) error {
 		if err != nil {
 			return err
 		}
-		events := cost.Count(x.Events)
+		whole := k.Profile.Estimate(cost.Count(x.Events))
 		if i == 0 {
-			bare = events
+			bare = whole
 		}
-		added := k.Profile.Estimate(events).Plus(-1, k.Profile.Estimate(bare))
+		added := whole.Plus(-1, bare)
 		w.put(modelled, variant.name, added.Cycles, "cycles")
 		if variant.name == "cycles" {
 			w.putRange("a copy in this boot", added.Low, added.High, "cycles")
